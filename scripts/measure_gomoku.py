@@ -1,0 +1,109 @@
+#!/usr/bin/env python3
+"""Measures a Gomoku engine from outside: clock overrun, peak memory, and speed beside a peer.
+
+Run it on a quiet Linux machine. It needs only Python 3.9 or later.
+"""
+
+import argparse
+import re
+import statistics
+import subprocess
+import time
+from pathlib import Path
+
+RULES = [0, 1, 4, 8, 9]
+OPENING = "d4e6g5c7f3"
+
+
+class Engine:
+    """An engine process, started in its own folder, where some keep their configuration."""
+
+    def __init__(self, path: Path) -> None:
+        self.process = subprocess.Popen(
+            [path.resolve()], cwd=path.parent, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        )
+
+    def __enter__(self) -> "Engine":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.process.kill()
+        self.process.wait()
+
+    def move(self, settings: dict[str, int], size: int, moves: str) -> list[str]:
+        """Starts a game, asks for a move, and returns every line up to that move."""
+        assert self.process.stdin and self.process.stdout
+        stones = re.findall(r"([a-z])(\d+)", moves)
+        lines = [f"START {size}", *(f"INFO {key} {value}" for key, value in settings.items()), "BOARD"]
+        for index, (column, row) in enumerate(stones):
+            lines.append(f"{ord(column) - ord('a')},{int(row) - 1},{1 + (len(stones) - index) % 2}")
+        self.process.stdin.write("\n".join([*lines, "DONE", ""]))
+        self.process.stdin.flush()
+        replies = []
+        for line in self.process.stdout:
+            replies.append(line)
+            if re.fullmatch(r"\d+,\d+\s*", line):
+                return replies
+        raise SystemExit(f"the engine ended without a move: {replies}")
+
+    def peak_memory(self) -> int:
+        status = Path(f"/proc/{self.process.pid}/status").read_text().split()
+        return int(status[status.index("VmHWM:") + 1]) * 1024
+
+
+def overrun(arguments: argparse.Namespace) -> None:
+    for limit in [0, 1, 5, 20, 50, 200, 1000]:
+        overruns = []
+        for rule in RULES * (4 if limit < 200 else 1):
+            for size in [15, 26]:
+                started = time.perf_counter()
+                with Engine(arguments.engine) as engine:
+                    engine.move({"rule": rule, "timeout_turn": limit}, size, OPENING)
+                    overruns.append((time.perf_counter() - started) * 1000 - limit)
+        print(f"limit {limit:4} ms: worst overrun {max(overruns):+6.1f} ms in {len(overruns)} starts")
+
+
+def memory(arguments: argparse.Namespace) -> None:
+    for cap in [32_000_000, 50_000_000, 83_886_080, 367_001_600]:
+        with Engine(arguments.engine) as engine:
+            for rule in RULES * 4:
+                # A node limit that is never reached spreads the search over the whole table.
+                limits = {"max_memory": cap, "max_node": 10**10, "timeout_turn": 150}
+                engine.move({"rule": rule, **limits}, 26, OPENING)
+            print(f"cap {cap / 1e6:5.0f} MB: peak {engine.peak_memory() / 1e6:5.1f} MB over 20 games")
+
+
+def nodes_per_second(replies: list[str]) -> float:
+    """Reads the last report, in Flagstone's form or in Rapfi's."""
+    nodes, unit, millis = re.findall(r"(?i)nodes? (\d+)([KM]?)\W+time (\d+)", "".join(replies))[-1]
+    return int(nodes) * {"": 1, "K": 1e3, "M": 1e6}[unit] * 1000 / max(1, int(millis))
+
+
+def speed(arguments: argparse.Namespace) -> None:
+    with Engine(arguments.engine) as ours, Engine(arguments.peer) as peer:
+        speeds = [
+            [nodes_per_second(engine.move({"timeout_turn": 1000}, 15, moves)) for engine in (ours, peer)]
+            for moves in arguments.openings.read_text().split()[:15]
+        ]
+    medians = [statistics.median(column) / 1e6 for column in zip(*speeds)]
+    ratios = sorted(own / other for own, other in speeds)
+    print(f"median {medians[0]:.2f}M nodes/s beside {medians[1]:.2f}M")
+    print(f"ratio: median {statistics.median(ratios):.2f}, from {ratios[0]:.2f} to {ratios[-1]:.2f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    commands = parser.add_subparsers(required=True)
+    for measure in (overrun, memory, speed):
+        command = commands.add_parser(measure.__name__)
+        command.set_defaults(measure=measure)
+        command.add_argument("engine", type=Path)
+        if measure is speed:
+            command.add_argument("peer", type=Path)
+            command.add_argument("openings", type=Path, help="15x15 openings such as h8i9j8, one a line")
+    arguments = parser.parse_args()
+    arguments.measure(arguments)
+
+
+if __name__ == "__main__":
+    main()

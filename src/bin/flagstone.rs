@@ -1,0 +1,5 @@
+//! The front end.
+
+fn main() -> std::process::ExitCode {
+    flagstone::cli::main()
+}

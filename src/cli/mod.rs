@@ -1,0 +1,41 @@
+//! The `flagstone` command line: arguments and wiring, one file for each subcommand.
+
+mod bench;
+
+use clap::{Parser, Subcommand};
+use std::error::Error;
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+
+/// How a subcommand ends. An error is printed, and gives exit status 1.
+type Finish = Result<ExitCode, Box<dyn Error>>;
+
+/// Gomoku and Connect Four: tools around the Flagstone engines.
+#[derive(Parser)]
+#[command(name = "flagstone", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Search a fixed set of Gomoku positions, and print the node count and the speed
+    Bench(bench::Arguments),
+}
+
+/// Runs the front end: all of the `flagstone` program.
+pub fn main() -> ExitCode {
+    env_logger::init();
+    let finish = match Arguments::parse().command {
+        Command::Bench(arguments) => bench::run(&arguments),
+    };
+    finish.unwrap_or_else(|error| {
+        // A reader that has gone away, as `head` does, is no failure.
+        if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        let _ = writeln!(io::stderr(), "error: {error}");
+        ExitCode::FAILURE
+    })
+}

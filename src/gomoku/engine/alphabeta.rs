@@ -1,0 +1,299 @@
+//! The principal variation search of one node.
+//!
+//! Results are fail-soft. A won or lost value is a proof, on the side that its bound speaks for,
+//! which takes two rules: no guess ever returns one, and no move is skipped while all those tried
+//! so far lose, not even a move far from the stones.
+
+use super::ordering::{Candidate, Frame};
+use super::searcher::Searcher;
+use super::table::{Bound, Entry};
+use super::tactics::Verdict;
+use super::value::{Depth, MAX_PLY, Value, Window};
+use crate::gomoku::flags::{Blocks, Cell, Rank};
+
+/// What the caller expects of a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Expect {
+    /// An exact value: the node may be on the best line.
+    Exact,
+    /// That some move reaches beta.
+    Cut,
+    /// That no move exceeds alpha.
+    All,
+}
+
+impl Expect {
+    fn of_child(self) -> Self {
+        if self == Self::Cut { Self::All } else { Self::Cut }
+    }
+}
+
+/// What stays fixed while a node's moves are tried.
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    pub(super) depth: Depth,
+    pub(super) window: Window,
+    pub(super) expect: Expect,
+    /// Whether the opponent has an open three.
+    pub(super) defending: bool,
+    /// The move to try first, and the depth that it gains.
+    first: Option<(Cell, Depth)>,
+    /// A move to leave out, in the test of whether it is singular.
+    excluded: Option<Cell>,
+}
+
+/// The best of the moves tried so far.
+struct Best {
+    value: Value,
+    /// Set only by a move that exceeds alpha.
+    cell: Option<Cell>,
+    tried: i32,
+    /// The first few moves that fell short, for the history.
+    failures: [Cell; 8],
+}
+
+impl Searcher<'_> {
+    pub(super) fn search(&mut self, depth: Depth, window: Window, expect: Expect) -> Value {
+        let ply = self.board.ply();
+        self.lines.clear(ply);
+        if !self.counter.admit() || self.board.empty_cells() == 0 {
+            return Value::DRAW;
+        }
+        if ply + 1 >= MAX_PLY {
+            return self.board.evaluate(self.parameters);
+        }
+        if self.is_selective() {
+            match self.board.verdict() {
+                Verdict::Won(value, cell) => {
+                    self.lines.end_with(ply, cell);
+                    return value;
+                }
+                Verdict::Lost(value) => return value,
+                Verdict::MustBlock(blocks) => return self.block(blocks, depth, window, expect),
+                Verdict::Open => {}
+            }
+            // With no five on the board, nothing here is faster than a win in 3 or a loss in 2.
+            let (fastest_loss, fastest_win) = (Value::loss_at(ply + 2), Value::win_at(ply + 3));
+            if fastest_win <= window.alpha {
+                return fastest_win;
+            }
+            if fastest_loss >= window.beta {
+                return fastest_loss;
+            }
+        }
+
+        let defending = self.is_selective() && self.board.faces_open_three();
+        let horizon = if defending { Depth(-self.parameters.defence_overrun) } else { Depth::ZERO };
+        if depth <= horizon {
+            return self.leaf(window);
+        }
+        let entry = self.probe();
+        if let Some(entry) = entry.filter(|e| expect != Expect::Exact && e.settles(depth, window)) {
+            return entry.value;
+        }
+        let mut node = Node { depth, window, expect, defending, first: None, excluded: None };
+        if let Some(value) = self.guess(node) {
+            return value;
+        }
+        node.first = entry.and_then(|entry| {
+            entry.best_move.map(|cell| (cell, self.singular_extension(node, entry, cell)))
+        });
+
+        let best = self.try_moves(node);
+        let bound = Bound::of(best.value, window);
+        self.store(Entry { value: best.value, bound, depth, best_move: best.cell });
+        best.value
+    }
+
+    /// Answers a four. That costs no depth, or spare fours would push a loss past the horizon.
+    fn block(&mut self, blocks: Blocks, depth: Depth, mut window: Window, expect: Expect) -> Value {
+        let next = if expect == Expect::Exact { expect } else { expect.of_child() };
+        let mut best = -Value::INFINITE;
+        for cell in blocks.iter() {
+            let value = -self.after(cell, |s| s.search(depth, -window, next));
+            if value > best {
+                best = value;
+                window.alpha = window.alpha.max(value);
+                self.lines.extend_from(self.board.ply(), cell);
+            }
+            if best >= window.beta {
+                break;
+            }
+        }
+        best
+    }
+
+    /// The value at the horizon: the estimate, unless the mover wins by fours.
+    fn leaf(&mut self, window: Window) -> Value {
+        let estimate = self.board.evaluate(self.parameters);
+        let has_four = self.board.flags().has_four(self.board.mover());
+        if estimate >= window.beta || !has_four || !self.is_selective() {
+            return estimate;
+        }
+        self.win_by_fours().map_or(estimate, |(value, _)| value)
+    }
+
+    /// Gives up on a node whose estimate is far outside the window.
+    fn guess(&mut self, node: Node) -> Option<Value> {
+        let Node { depth, window, .. } = node;
+        let threatened =
+            node.defending || self.board.flags().has(!self.board.mover(), Rank::FourThree);
+        let calm = !threatened && !window.alpha.is_decisive() && !window.beta.is_decisive();
+        if !calm || node.expect == Expect::Exact || !self.is_selective() {
+            return None;
+        }
+        let p = self.parameters;
+        let estimate = self.board.evaluate(p);
+        if estimate - depth.scale(p.futility_margin) >= window.beta {
+            Some(estimate)
+        } else {
+            let hopeless = estimate + (depth + Depth::PLY).scale(p.razor_margin) <= window.alpha;
+            hopeless.then(|| self.win_by_fours().map_or(estimate, |(value, _)| value))
+        }
+    }
+
+    /// Extra depth for the stored move, if a shallower search finds every other one clearly worse.
+    fn singular_extension(&mut self, node: Node, entry: Entry, cell: Cell) -> Depth {
+        let trusted = entry.bound != Bound::Upper && entry.depth + Depth::plies(3) >= node.depth;
+        if !trusted
+            || node.depth < Depth::plies(6)
+            || entry.value.is_decisive()
+            || !self.is_selective()
+        {
+            return Depth::ZERO;
+        }
+        let window = Window::above(entry.value - node.depth.scale(self.parameters.singular_margin));
+        let depth = Depth(node.depth.0 / 2);
+        let others = Node { depth, window, expect: Expect::All, excluded: Some(cell), ..node };
+        let singular = self.try_moves(others).value <= window.alpha;
+        self.lines.clear(self.board.ply());
+        if singular { Depth(self.parameters.singular_extension) } else { Depth::ZERO }
+    }
+
+    /// Tries the stored move, then the candidates, and the remote cells only if all those lose.
+    fn try_moves(&mut self, node: Node) -> Best {
+        let mut best =
+            Best { value: -Value::INFINITE, cell: None, tried: 0, failures: Default::default() };
+        if let Some((cell, extension)) = node.first
+            && self.try_move(node, Candidate::ordinary(cell), extension, &mut best)
+        {
+            return best;
+        }
+        let (flags, us) = (self.board.flags(), self.board.mover());
+        let threat = if self.is_selective() { self.board.threat() } else { None };
+        let mut cells = threat.as_ref().map_or_else(|| self.board.candidates(), |t| t.defences);
+        if threat.is_some() && flags.has_four(us) {
+            cells.extend(flags.fours(us));
+        }
+        node.first.map(|first| first.0).or(node.excluded).inspect(|&cell| cells.remove(cell));
+
+        let frame = self.moves.open();
+        self.list(&cells, node.depth);
+        let mut done = self.try_listed(node, frame, &mut best);
+        if let Some(threat) = threat {
+            best.value = best.value.max(threat.if_ignored);
+        } else if !done && best.value.is_loss() && self.is_selective() {
+            self.list(&self.board.remote_cells(), node.depth);
+            done = self.try_listed(node, frame, &mut best);
+        }
+        self.moves.close(frame);
+        if !done && best.value == -Value::INFINITE {
+            // Every empty cell is forbidden, so Black's next move loses.
+            best.value = Value::loss_at(self.board.ply() + 2);
+        }
+        best
+    }
+
+    /// Tries the moves of a frame in order. Returns whether the node needs no more.
+    fn try_listed(&mut self, node: Node, frame: Frame, best: &mut Best) -> bool {
+        let enough = self.late_move_limit(node);
+        while best.tried < enough || best.value.is_loss() {
+            let Some(candidate) = self.moves.pop_best(frame) else { return false };
+            if self.try_move(node, candidate, Depth::ZERO, best) {
+                break;
+            }
+        }
+        true
+    }
+
+    /// Searches one move, if it is legal. Returns whether the node needs no more.
+    fn try_move(
+        &mut self,
+        node: Node,
+        candidate: Candidate,
+        extension: Depth,
+        best: &mut Best,
+    ) -> bool {
+        let cell = candidate.cell();
+        if self.board.flags().is_forbidden(cell, self.board.mover()) {
+            return false;
+        }
+        let window = Window { alpha: node.window.alpha.max(best.value), ..node.window };
+        let value = self.search_move(Node { window, ..node }, candidate, best.tried, extension);
+        if self.counter.expired() {
+            return true;
+        }
+        best.value = best.value.max(value);
+        if value > window.alpha {
+            best.cell = Some(cell);
+            if node.expect == Expect::Exact {
+                self.lines.extend_from(self.board.ply(), cell);
+            }
+        }
+        if value >= window.beta {
+            self.history.record(&self.board, cell, node.depth, true);
+            for &failure in best.failures.iter().take(best.tried as usize) {
+                self.history.record(&self.board, failure, node.depth, false);
+            }
+            return true;
+        }
+        if let Some(slot) = best.failures.get_mut(best.tried as usize) {
+            *slot = cell;
+        }
+        best.tried += 1;
+        false
+    }
+
+    /// The value of the move that follows `tried` others. A later move is first searched less
+    /// deeply and with a null window, and again in full only if it surprises.
+    pub(super) fn search_move(
+        &mut self,
+        node: Node,
+        candidate: Candidate,
+        tried: i32,
+        extension: Depth,
+    ) -> Value {
+        let cell = candidate.cell();
+        if self.board.flags().rank(cell, self.board.mover()) == Rank::Five {
+            self.lines.clear(self.board.ply() + 1);
+            return Value::win_at(self.board.ply() + 1);
+        }
+        let depth = node.depth + extension - self.cost(node, cell);
+        let reduction =
+            self.reduction(node, candidate, tried).min(depth - Depth(1)).max(Depth::ZERO);
+        let (alpha, probe) = (node.window.alpha, -Window::above(node.window.alpha));
+        let exact = node.expect == Expect::Exact;
+        self.after(cell, |s| {
+            if reduction > Depth::ZERO {
+                let value = -s.search(depth - reduction, probe, Expect::Cut);
+                if value <= alpha || value.is_win() && !exact {
+                    return value;
+                }
+            }
+            if tried > 0 || !exact {
+                let value = -s.search(depth, probe, node.expect.of_child());
+                if value <= alpha || !exact {
+                    return value;
+                }
+            }
+            -s.search(depth, -node.window, Expect::Exact)
+        })
+    }
+}
+
+impl Node {
+    /// The node at the root.
+    pub(super) fn root(depth: Depth, window: Window, defending: bool) -> Self {
+        Self { depth, window, expect: Expect::Exact, defending, first: None, excluded: None }
+    }
+}

@@ -1,0 +1,160 @@
+//! The position as the search sees it: the flags, plus a hash key, the candidate moves and the
+//! sums behind the evaluation, all kept up to date move by move.
+
+use super::parameters::Parameters;
+use super::value::{MAX_PLY, Value};
+use super::weights::Weights;
+use crate::game::{Game, Side};
+use crate::gomoku::Position;
+use crate::gomoku::flags::{Cell, CellFlags, CellSet, Flags};
+use once_cell::sync::Lazy;
+
+/// The cells that a stone makes candidates: two away all round, and three along its lines.
+const NEIGHBOURHOOD: [u32; 7] =
+    [0b100_1001, 0b011_1110, 0b011_1110, 0b111_1111, 0b011_1110, 0b011_1110, 0b100_1001];
+
+/// A hash key for each stone. The generator (`SplitMix64`) is spelled out so that no upgrade of a
+/// dependency can change a search.
+static STONE_KEYS: Lazy<[[u64; 2]; Cell::COUNT]> = Lazy::new(|| {
+    let mut state = 0u64;
+    let mut next = || {
+        state = state.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        let mixed = (state ^ state >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+        mixed ^ mixed >> 31
+    };
+    std::array::from_fn(|_| [next(), next()])
+});
+const TURN_KEY: u64 = 0xD6E8_FEB8_6659_FD93;
+
+/// What a move changes besides the flags. It is undone by going back to the copy before.
+#[derive(Clone, Default)]
+struct State {
+    key: u64,
+    /// The worth of each side's combinations over all empty cells.
+    worth: [i32; 2],
+    near_stones: CellSet,
+    last_move: Option<Cell>,
+}
+
+pub(super) struct Board<'a> {
+    flags: Flags,
+    weights: &'a Weights,
+    stone_keys: &'static [[u64; 2]; Cell::COUNT],
+    states: Vec<State>,
+    ply: usize,
+    mover: Side,
+    empty: CellSet,
+    empty_at_root: usize,
+}
+
+impl<'a> Board<'a> {
+    pub(super) fn new(position: &Position, weights: &'a Weights) -> Self {
+        let flags = Flags::new(position, MAX_PLY);
+        let mover = position.side_to_move();
+        let key = if mover == Side::First { 0 } else { TURN_KEY };
+        let mut root = State { key, ..State::default() };
+        let mut empty: CellSet = position.size().points().map(Cell::from).collect();
+        for (point, side) in position.stones() {
+            let cell = Cell::from(point);
+            empty.remove(cell);
+            root.key ^= STONE_KEYS[cell.index()][side];
+            root.near_stones.insert_around(cell, NEIGHBOURHOOD);
+        }
+        for cell in empty.iter() {
+            reweigh(&mut root.worth, weights, CellFlags::blank(), flags.at(cell));
+        }
+        Self {
+            flags,
+            weights,
+            stone_keys: &STONE_KEYS,
+            states: vec![root; MAX_PLY + 1],
+            ply: 0,
+            mover,
+            empty,
+            empty_at_root: empty.iter().count(),
+        }
+    }
+
+    pub(super) fn play(&mut self, cell: Cell) {
+        debug_assert!(self.empty.contains(cell));
+        let mut worth = self.state().worth;
+        let weights = self.weights;
+        self.flags.place(cell, self.mover, |old, new| reweigh(&mut worth, weights, old, new));
+        let (key, near_stones) = (self.key_after(cell), self.state().near_stones);
+        self.ply += 1;
+        let state = &mut self.states[self.ply];
+        *state = State { key, worth, near_stones, last_move: Some(cell) };
+        state.near_stones.insert_around(cell, NEIGHBOURHOOD);
+        self.empty.remove(cell);
+        self.mover = !self.mover;
+    }
+
+    pub(super) fn undo(&mut self) {
+        self.empty.insert(self.flags.lift());
+        self.ply -= 1;
+        self.mover = !self.mover;
+    }
+
+    fn state(&self) -> &State {
+        &self.states[self.ply]
+    }
+
+    pub(super) fn flags(&self) -> &Flags {
+        &self.flags
+    }
+
+    pub(super) fn weights(&self) -> &Weights {
+        self.weights
+    }
+
+    pub(super) fn mover(&self) -> Side {
+        self.mover
+    }
+
+    /// The number of moves played since the root.
+    pub(super) fn ply(&self) -> usize {
+        self.ply
+    }
+
+    pub(super) fn key(&self) -> u64 {
+        self.state().key
+    }
+
+    pub(super) fn key_after(&self, cell: Cell) -> u64 {
+        self.key() ^ self.stone_keys[cell.index()][self.mover] ^ TURN_KEY
+    }
+
+    /// The mover's own previous move, if it was made in this search.
+    pub(super) fn own_last_move(&self) -> Option<Cell> {
+        self.states[self.ply.checked_sub(1)?].last_move
+    }
+
+    pub(super) fn empty_cells(&self) -> usize {
+        self.empty_at_root - self.ply
+    }
+
+    /// The empty cells near a stone. Every cell that makes a four is among them.
+    pub(super) fn candidates(&self) -> CellSet {
+        self.empty & self.state().near_stones
+    }
+
+    /// The empty cells that are not candidates.
+    pub(super) fn remote_cells(&self) -> CellSet {
+        self.empty - self.state().near_stones
+    }
+
+    /// The static estimate, for the side to move. It knows nothing of forced wins.
+    pub(super) fn evaluate(&self, p: &Parameters) -> Value {
+        let worth = self.state().worth;
+        Value::estimate(worth[self.mover] - worth[!self.mover] * p.waiting_percent / 100 + p.tempo)
+    }
+}
+
+#[inline]
+fn reweigh(worth: &mut [i32; 2], weights: &Weights, old: CellFlags, new: CellFlags) {
+    for side in Side::BOTH {
+        let of = |flags: CellFlags| weights.of(side, flags.combinations[side]).worth;
+        worth[side] += of(new) - of(old);
+    }
+}

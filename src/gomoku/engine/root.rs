@@ -1,0 +1,205 @@
+//! The root of the search: its list of moves, and one iteration over them.
+
+use super::alphabeta::Node;
+use super::ordering::Candidate;
+use super::searcher::Searcher;
+use super::tactics::Verdict;
+use super::value::{Depth, Value, Window};
+use crate::gomoku::flags::{Cell, CellSet};
+use crate::gomoku::{Point, Size};
+use crate::search::{Deepening, Iteration, Report, Score};
+use rand::Rng;
+use rand::seq::SliceRandom;
+use std::cmp::Reverse;
+
+/// The last iteration. Extensions and fours need the rest of the plies.
+const MAX_DEPTH: u32 = 80;
+/// With this few stones on the board, equally good moves are tried in random order.
+const OPENING_STONES: usize = 4;
+/// How many iterations look for a faster win, or a slower loss, once the result is proven.
+const ITERATIONS_AFTER_PROOF: u32 = 4;
+
+pub(super) struct Root<'a> {
+    searcher: Searcher<'a>,
+    /// Every move worth playing, best first.
+    moves: Vec<Cell>,
+    /// The other legal moves. They are searched only if all of `moves` lose.
+    reserves: Vec<Cell>,
+    previous: Value,
+    iterations_with_proof: u32,
+}
+
+impl<'a> Root<'a> {
+    /// The root of a position that is not over.
+    pub(super) fn new(searcher: Searcher<'a>, size: Size, rng: &mut impl Rng) -> Self {
+        let board = &searcher.board;
+        let mut all = board.candidates();
+        all |= board.remote_cells();
+        let stones = size.area() - board.empty_cells();
+        let likely = match board.verdict() {
+            _ if stones == 0 => centre(size),
+            _ if !searcher.is_selective() => board.candidates(),
+            Verdict::Won(_, cell) => CellSet::from_iter([cell]),
+            Verdict::MustBlock(blocks) => blocks.iter().collect(),
+            Verdict::Lost(_) | Verdict::Open => match board.threat() {
+                Some(threat) => {
+                    threat.defences.iter().chain(board.flags().fours(board.mover())).collect()
+                }
+                None => board.candidates(),
+            },
+        };
+        let mut root = Self {
+            searcher,
+            moves: Vec::new(),
+            reserves: Vec::new(),
+            previous: Value::DRAW,
+            iterations_with_proof: 0,
+        };
+        let mut rng = (stones <= OPENING_STONES).then_some(rng);
+        root.moves = root.in_order(&likely, rng.as_mut());
+        root.reserves = root.in_order(&(all - likely), rng.as_mut());
+        if root.moves.is_empty() {
+            std::mem::swap(&mut root.moves, &mut root.reserves);
+        }
+        if root.moves.is_empty() {
+            // Black has only fouls left, and must still name a point.
+            root.moves.extend(all.iter().take(1));
+        }
+        root
+    }
+
+    /// The legal moves among `cells`, most urgent first.
+    fn in_order(&mut self, cells: &CellSet, rng: Option<&mut impl Rng>) -> Vec<Cell> {
+        let frame = self.searcher.moves.open();
+        self.searcher.list(cells, Depth::plies(MAX_DEPTH as i32));
+        let Searcher { board, moves, .. } = &mut self.searcher;
+        let mut listed: Vec<_> = std::iter::from_fn(|| moves.pop_best(frame)).collect();
+        if let Some(rng) = rng {
+            listed.shuffle(rng);
+            listed.sort_by_key(|candidate| Reverse(candidate.urge()));
+        }
+        let cells = listed.into_iter().map(Candidate::cell);
+        cells.filter(|&cell| !board.flags().is_forbidden(cell, board.mover())).collect()
+    }
+
+    /// The move to play if there is no time to search.
+    pub(super) fn first_guess(&self) -> Report<Point> {
+        let estimate = self.searcher.board.evaluate(self.searcher.parameters);
+        Report::unsearched(self.moves[0].into(), self.proven_value().unwrap_or(estimate).into())
+    }
+
+    /// The value, if the flags alone decide the game.
+    fn proven_value(&self) -> Option<Value> {
+        let board = &self.searcher.board;
+        match board.verdict() {
+            _ if !self.searcher.is_selective() => None,
+            Verdict::Won(value, _) | Verdict::Lost(value) => Some(value),
+            _ if board.flags().is_forbidden(self.moves[0], board.mover()) => {
+                Some(Value::loss_at(2))
+            }
+            _ => None,
+        }
+    }
+
+    /// Searches with a window around the last value, and widens it until the value is inside.
+    /// If the search is cut off, the result is that of the last move to exceed alpha.
+    fn aspire(&mut self, depth: Depth) -> Option<(Value, Vec<Cell>)> {
+        let mut margin = self.searcher.parameters.aspiration;
+        let mut window = Window::FULL;
+        if depth > Depth::plies(3) && !self.previous.is_decisive() {
+            window = Window { alpha: self.previous - margin, beta: self.previous + margin };
+        }
+        let mut found = None;
+        loop {
+            let value = self.search_moves(depth, window, &mut found);
+            margin *= 2;
+            let far = value.is_decisive() || margin > 1000;
+            if self.searcher.counter.expired() {
+                // Until every move has been tried, a loss is no proof.
+                return found.filter(|(value, _)| !value.is_loss());
+            } else if value <= window.alpha {
+                window.alpha = if far { Window::FULL.alpha } else { value - margin };
+            } else if value >= window.beta {
+                window.beta = if far { Window::FULL.beta } else { value + margin };
+            } else {
+                return found;
+            }
+        }
+    }
+
+    /// One pass over the moves. Each that exceeds alpha goes to the front, and into `found`.
+    fn search_moves(
+        &mut self,
+        depth: Depth,
+        window: Window,
+        found: &mut Option<(Value, Vec<Cell>)>,
+    ) -> Value {
+        let searcher = &mut self.searcher;
+        let defending = searcher.is_selective() && searcher.board.faces_open_three();
+        let mut best = -Value::INFINITE;
+        for index in 0.. {
+            if index == self.moves.len() && best.is_loss() && searcher.is_selective() {
+                self.moves.append(&mut self.reserves);
+            }
+            let Some(&cell) = self.moves.get(index) else { break };
+            let alpha = window.alpha.max(best);
+            let node = Node::root(depth, Window { alpha, ..window }, defending);
+            let value =
+                searcher.search_move(node, Candidate::ordinary(cell), index as i32, Depth::ZERO);
+            if searcher.counter.expired() {
+                break;
+            }
+            best = best.max(value);
+            if value > alpha {
+                self.moves[..=index].rotate_right(1);
+                searcher.lines.extend_from(0, cell);
+                *found = Some((value, searcher.lines.get(0).to_vec()));
+            }
+            if value >= window.beta {
+                break;
+            }
+        }
+        best
+    }
+}
+
+impl Deepening for Root<'_> {
+    type Move = Point;
+
+    fn iterate(&mut self, depth: u32) -> Option<Iteration<Point>> {
+        let proven = self.proven_value();
+        let (value, line) = match proven {
+            Some(value) => (value, vec![self.moves[0]]),
+            None => self.aspire(Depth::plies(depth as i32))?,
+        };
+        self.previous = value;
+        self.iterations_with_proof += u32::from(value.is_decisive());
+        let empty_cells = self.searcher.board.empty_cells();
+        let conclusive = proven.is_some()
+            || self.moves.len() == 1
+            || self.iterations_with_proof > ITERATIONS_AFTER_PROOF
+            || depth >= MAX_DEPTH.min(3 * empty_cells as u32);
+        let score = match Score::from(value) {
+            // Black, left with one point and that a foul, loses by the move itself.
+            Score::Loss(plies) => Score::Loss(plies.min(empty_cells as u32)),
+            score => score,
+        };
+        let continuation = line[1..].iter().map(|&cell| cell.into()).collect();
+        Some(Iteration { best_move: line[0].into(), continuation, score, conclusive })
+    }
+
+    fn expired(&self) -> bool {
+        self.searcher.counter.expired()
+    }
+
+    fn nodes(&self) -> u64 {
+        self.searcher.counter.nodes()
+    }
+}
+
+/// The one, two or four cells in the middle of the board.
+fn centre(size: Size) -> CellSet {
+    let middle = |side: u8, at: u8| at == side / 2 || at == (side - 1) / 2;
+    let points = size.points().filter(|p| middle(size.width(), p.x) && middle(size.height(), p.y));
+    points.map(Cell::from).collect()
+}

@@ -1,0 +1,116 @@
+//! The state of one search, which `alphabeta`, `vcf` and `root` work on.
+
+use super::board::Board;
+use super::ordering::{History, MoveStack};
+use super::parameters::Parameters;
+use super::table::{Entry, Table};
+use super::value::{Depth, MAX_PLY};
+use super::weights::Weights;
+use crate::gomoku::Position;
+use crate::gomoku::flags::{Cell, CellSet};
+use crate::search::{Clock, NodeCounter};
+
+/// Which guesses and shortcuts the search may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Mode {
+    /// All of them.
+    Selective,
+    /// No pruning, reductions, extensions, static wins or wins by fours: what is left must agree
+    /// with plain minimax.
+    #[cfg(test)]
+    Plain,
+}
+
+pub(super) struct Searcher<'a> {
+    pub(super) board: Board<'a>,
+    pub(super) table: &'a Table,
+    pub(super) parameters: &'a Parameters,
+    pub(super) counter: NodeCounter,
+    pub(super) moves: MoveStack,
+    pub(super) history: History,
+    pub(super) lines: BestLines,
+    pub(super) mode: Mode,
+}
+
+impl<'a> Searcher<'a> {
+    pub(super) fn new(
+        position: &Position,
+        clock: Clock,
+        table: &'a Table,
+        weights: &'a Weights,
+        parameters: &'a Parameters,
+    ) -> Self {
+        Self {
+            board: Board::new(position, weights),
+            table,
+            parameters,
+            counter: NodeCounter::new(clock),
+            moves: MoveStack::new(position.size()),
+            history: History::new(),
+            lines: BestLines::new(),
+            mode: Mode::Selective,
+        }
+    }
+
+    pub(super) fn is_selective(&self) -> bool {
+        self.mode == Mode::Selective
+    }
+
+    /// Plays a move, runs `search` on the result, and takes the move back.
+    #[inline]
+    pub(super) fn after<T>(&mut self, cell: Cell, search: impl FnOnce(&mut Self) -> T) -> T {
+        self.table.prefetch(self.board.key_after(cell));
+        self.board.play(cell);
+        let result = search(self);
+        self.board.undo();
+        result
+    }
+
+    /// Adds moves to the newest frame of the move stack.
+    pub(super) fn list(&mut self, cells: &CellSet, depth: Depth) {
+        self.moves.push(cells, &self.board, &self.history, self.parameters, depth);
+    }
+
+    pub(super) fn probe(&self) -> Option<Entry> {
+        self.table.probe(self.board.key(), self.board.ply())
+    }
+
+    /// Stores a result, unless the search was cut off while finding it.
+    pub(super) fn store(&self, entry: Entry) {
+        if !self.counter.expired() {
+            self.table.store(self.board.key(), self.board.ply(), entry);
+        }
+    }
+}
+
+/// The best line found so far from each ply of the current path.
+pub(super) struct BestLines(Vec<Vec<Cell>>);
+
+impl BestLines {
+    fn new() -> Self {
+        Self((0..=MAX_PLY + 1).map(|ply| Vec::with_capacity(MAX_PLY + 1 - ply)).collect())
+    }
+
+    pub(super) fn get(&self, ply: usize) -> &[Cell] {
+        &self.0[ply]
+    }
+
+    pub(super) fn clear(&mut self, ply: usize) {
+        self.0[ply].clear();
+    }
+
+    /// Makes the line from `ply` a single move.
+    pub(super) fn end_with(&mut self, ply: usize, cell: Cell) {
+        self.clear(ply + 1);
+        self.extend_from(ply, cell);
+    }
+
+    /// Makes the line from `ply` this move, followed by the line from the next ply.
+    pub(super) fn extend_from(&mut self, ply: usize, cell: Cell) {
+        if let [line, next, ..] = &mut self.0[ply..] {
+            line.clear();
+            line.push(cell);
+            line.extend_from_slice(next);
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! The search against plain minimax, and its proofs against brute force.
+
+use super::board::Board;
+use super::parameters::Parameters;
+use super::root::Root;
+use super::searcher::{Mode, Searcher};
+use super::table::Table;
+use super::tactics::Verdict;
+use super::value::Value;
+use super::weights::Weights;
+use crate::game::{Game, Outcome};
+use crate::gomoku::flags::{Cell, Rank};
+use crate::gomoku::samples::{random_positions, winning_points};
+use crate::gomoku::{Engine, Point, Position, Size};
+use crate::search::{Clock, Deepening, Limits, Score};
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+fn positions(side: u32, games: u64, most_moves: usize) -> Vec<Position> {
+    random_positions(Size::new(side, side).unwrap(), games, most_moves)
+}
+
+fn with_board<T>(position: &Position, look: impl FnOnce(&mut Board<'_>) -> T) -> T {
+    look(&mut Board::new(position, &Weights::new(position.rule(), &Parameters::default())))
+}
+
+fn after<T>(position: &mut Position, point: Point, look: impl FnOnce(&mut Position) -> T) -> T {
+    position.play(point).unwrap();
+    let seen = look(position);
+    position.undo();
+    seen
+}
+
+/// Minimax over the engine's candidates and evaluation, with the referee judging every move.
+fn minimax(position: &mut Position, board: &mut Board<'_>, depth: u32) -> Value {
+    match position.outcome() {
+        Some(Outcome::Win(_)) => return Value::loss_at(board.ply()),
+        Some(Outcome::Draw) => return Value::DRAW,
+        None if depth == 0 => return board.evaluate(&Parameters::default()),
+        None => {}
+    }
+    let (candidates, stuck) = (board.candidates(), Value::loss_at(board.ply() + 2));
+    let moves = position.legal_moves().into_iter().filter(|&p| candidates.contains(p.into()));
+    let values = moves.map(|point| {
+        board.play(point.into());
+        let value = -after(position, point, |position| minimax(position, board, depth - 1));
+        board.undo();
+        value
+    });
+    values.max().unwrap_or(stuck)
+}
+
+#[test]
+fn plain_alpha_beta_agrees_with_minimax() {
+    let parameters = Parameters::default();
+    for mut position in positions(6, 2, 30).into_iter().filter(|p| p.moves().len() % 7 == 2) {
+        let weights = Weights::new(position.rule(), &parameters);
+        let mut table = Table::new(1 << 20);
+        table.begin_search(1 << 20, 100_000);
+        let clock = Clock::start(&Limits::depth(9), 1);
+        let searcher = Searcher::new(&position, clock, &table, &weights, &parameters);
+        let searcher = Searcher { mode: Mode::Plain, ..searcher };
+        let mut root =
+            Root::new(searcher, position.size(), &mut Xoshiro256PlusPlus::seed_from_u64(0));
+        let mut board = Board::new(&position, &weights);
+        for depth in 1..=if position.moves().len() > 20 { 4 } else { 3 } {
+            let expected = Score::from(minimax(&mut position, &mut board, depth));
+            assert_eq!(root.iterate(depth).unwrap().score, expected, "{depth} {position:?}");
+        }
+    }
+}
+
+#[test]
+fn the_board_after_moves_equals_the_board_set_up() {
+    let parameters = Parameters::default();
+    let view =
+        |board: &mut Board<'_>| (board.key(), board.evaluate(&parameters), board.candidates());
+    for position in positions(12, 1, 50).iter().step_by(5) {
+        let played = with_board(&Position::new(position.size(), position.rule()), |board| {
+            position.moves().iter().for_each(|&point| board.play(point.into()));
+            view(board)
+        });
+        assert_eq!(played, with_board(position, view));
+        let near = |point: Point| {
+            position.stones().any(|(stone, _)| {
+                let (dx, dy) = (stone.x.abs_diff(point.x), stone.y.abs_diff(point.y));
+                dx.max(dy) <= 2 || dx.max(dy) == 3 && (dx == dy || dx * dy == 0)
+            })
+        };
+        let empty = position.size().points().filter(|&point| position.stone_at(point).is_none());
+        assert_eq!(played.2, empty.filter(|&point| near(point)).map(Cell::from).collect());
+    }
+}
+
+/// Whether the mover, who is asked for each attacking move by `choose`, wins within `plies`
+/// against every defence. Only the referee judges, so a poor `choose` can fail but not deceive.
+fn wins(
+    position: &mut Position,
+    plies: u32,
+    choose: &mut dyn FnMut(&Position) -> Option<Point>,
+) -> bool {
+    let us = position.side_to_move();
+    if position.outcome().is_some() || plies == 0 {
+        return position.outcome() == Some(Outcome::Win(us));
+    }
+    choose(position).is_some_and(|point| after(position, point, |p| loses(p, plies - 1, choose)))
+}
+
+fn loses(
+    position: &mut Position,
+    plies: u32,
+    choose: &mut dyn FnMut(&Position) -> Option<Point>,
+) -> bool {
+    if position.outcome().is_some() || plies == 0 {
+        return position.outcome() == Some(Outcome::Win(!position.side_to_move()));
+    }
+    let moves = position.legal_moves();
+    moves.into_iter().all(|point| after(position, point, |p| wins(p, plies - 1, choose)))
+}
+
+/// The move that the flags alone call a win.
+fn static_move(weights: &Weights) -> impl FnMut(&Position) -> Option<Point> {
+    |position| match Board::new(position, weights).verdict() {
+        Verdict::Won(_, cell) => Some(cell.into()),
+        _ => None,
+    }
+}
+
+#[test]
+fn static_verdicts_hold_against_every_defence() {
+    let mut seen = [0; 6];
+    for mut position in positions(8, 6, 26) {
+        let weights = Weights::new(position.rule(), &Parameters::default());
+        let choose = &mut static_move(&weights);
+        let (Verdict::Won(value, _) | Verdict::Lost(value)) =
+            Board::new(&position, &weights).verdict()
+        else {
+            assert_eq!(winning_points(&position, position.side_to_move()), []);
+            continue;
+        };
+        let (plies, holds) = match Score::from(value) {
+            Score::Win(plies) => (plies, wins(&mut position, plies, choose)),
+            Score::Loss(plies) => (plies, loses(&mut position, plies, choose)),
+            other => panic!("{other}"),
+        };
+        assert!(holds, "{value:?} {position:?}");
+        seen[plies as usize] += 1;
+    }
+    assert!([1, 2, 3, 5].iter().all(|&plies| seen[plies] >= 5), "{seen:?}");
+}
+
+#[test]
+fn every_move_outside_a_defence_set_loses_as_claimed() {
+    let mut seen = [0; 7];
+    for position in positions(10, 40, 30) {
+        with_board(&position, |board| {
+            let (Verdict::Open, Some(threat)) = (board.verdict(), board.threat()) else { return };
+            for point in position.legal_moves() {
+                let cell = point.into();
+                if !threat.defences.contains(cell)
+                    && board.flags().rank(cell, board.mover()) < Rank::Four
+                {
+                    board.play(cell);
+                    let lost =
+                        matches!(board.verdict(), Verdict::Won(v, _) if -v <= threat.if_ignored);
+                    assert!(lost, "{point} {position:?}");
+                    board.undo();
+                }
+            }
+            if let Score::Loss(plies) = threat.if_ignored.into() {
+                seen[plies as usize] += 1;
+            }
+        });
+    }
+    assert!(seen[4] > 100 && seen[6] > 10, "{seen:?}");
+}
+
+#[test]
+fn reported_results_hold_against_every_defence() {
+    let mut engine = Engine::with_seed(0);
+    let mut proofs = 0;
+    for mut position in positions(7, 10, 30) {
+        let report = engine.search(&position, &Limits::nodes(1500)).unwrap();
+        assert!(position.legal_moves().contains(&report.best_move));
+        let weights = Weights::new(position.rule(), &Parameters::default());
+        let mut by_flags = static_move(&weights);
+        // The fastest win is needed here, so the search goes on well past its first proof.
+        let choose = &mut |position: &Position| {
+            by_flags(position)
+                .or_else(|| Some(engine.search(position, &Limits::nodes(20_000))?.best_move))
+        };
+        let holds = match report.score {
+            Score::Win(plies @ 7) => {
+                after(&mut position, report.best_move, |p| loses(p, plies + 1, choose))
+            }
+            Score::Loss(plies @ (4 | 6)) => loses(&mut position, plies + 2, choose),
+            _ => continue,
+        };
+        assert!(holds, "{report} {position:?}");
+        proofs += 1;
+    }
+    assert!(proofs > 20, "{proofs}");
+}
+
+#[test]
+fn no_result_is_longer_than_the_empty_points_allow() {
+    let mut engine = Engine::with_seed(0);
+    let mut forced = 0;
+    for position in positions(6, 6, 36) {
+        let report = engine.search(&position, &Limits::nodes(1000)).unwrap();
+        if let Score::Win(plies) | Score::Loss(plies) = report.score {
+            assert!(plies as usize <= 36 - position.moves().len(), "{report} {position:?}");
+            forced += 1;
+        }
+        let mut line = position.clone();
+        for &point in [report.best_move].iter().chain(&report.continuation) {
+            line.play(point).unwrap();
+        }
+    }
+    assert!(forced > 100, "{forced}");
+}

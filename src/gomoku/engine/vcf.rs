@@ -1,0 +1,86 @@
+//! Victory by continuous fours: the search at the leaves.
+//!
+//! The attacker plays only fours, so each reply is forced and a win found here is a proof. Not
+//! finding one proves nothing, since only the likely fours are tried.
+
+use super::searcher::Searcher;
+use super::tactics::Verdict;
+use super::value::{MAX_PLY, Value};
+use crate::gomoku::flags::{Cell, Rank};
+
+/// The most fours tried from one leaf, so that a board full of them cannot stall an iteration.
+const FOURS_PER_LEAF: u32 = 200;
+
+impl Searcher<'_> {
+    /// A win by fours and its first move, in a position whose verdict is open.
+    pub(super) fn win_by_fours(&mut self) -> Option<(Value, Cell)> {
+        self.try_fours(None, &mut { FOURS_PER_LEAF })
+    }
+
+    /// After the first four, each must lie on a line with the one before.
+    fn try_fours(&mut self, previous: Option<Cell>, budget: &mut u32) -> Option<(Value, Cell)> {
+        let (flags, us) = (self.board.flags(), self.board.mover());
+        if !flags.has_four(us) {
+            return None;
+        }
+        // A bare four leads nowhere, except against Black in renju, whose block may be forbidden.
+        let least = if flags.rule().restricts(!us) { Rank::Four } else { Rank::SupportedFour };
+        let forcing = *flags.forcing(us);
+        forcing.iter().find_map(|cell| {
+            let flags = self.board.flags();
+            let worth_trying = flags.rank(cell, us) >= least
+                && previous.is_none_or(|previous| previous.shares_five_with(cell))
+                && !flags.is_forbidden(cell, us);
+            worth_trying.then(|| self.try_four(cell, budget))?.map(|value| (value, cell))
+        })
+    }
+
+    /// The value of a four, if it wins against every block.
+    fn try_four(&mut self, four: Cell, budget: &mut u32) -> Option<Value> {
+        if *budget == 0 || self.board.ply() + 2 >= MAX_PLY || !self.counter.admit() {
+            return None;
+        }
+        *budget -= 1;
+        let ply = self.board.ply();
+        self.board.play(four);
+        self.lines.clear(ply + 1);
+        let value = match self.board.verdict() {
+            Verdict::Lost(value) => Some(-value),
+            Verdict::MustBlock(blocks) => {
+                blocks.iter().try_fold(Value::INFINITE, |slowest, block| {
+                    let value = self.attack_after(block, four, budget)?;
+                    if value < slowest {
+                        self.lines.extend_from(ply + 1, block);
+                    }
+                    Some(value.min(slowest))
+                })
+            }
+            Verdict::Won(..) | Verdict::Open => None,
+        };
+        self.board.undo();
+        value.inspect(|_| self.lines.extend_from(ply, four))
+    }
+
+    /// The attacker's value once the defender has blocked `four`, if the attack still wins.
+    fn attack_after(&mut self, block: Cell, four: Cell, budget: &mut u32) -> Option<Value> {
+        if !self.counter.admit() {
+            return None;
+        }
+        self.board.play(block);
+        let value = match self.board.verdict() {
+            Verdict::Won(value, cell) => {
+                self.lines.end_with(self.board.ply(), cell);
+                Some(value)
+            }
+            // The block made a four. The attack goes on only if stopping that makes one too.
+            Verdict::MustBlock(blocks) => blocks.iter().find_map(|cell| {
+                let rank = self.board.flags().rank(cell, self.board.mover());
+                (rank >= Rank::Four).then(|| self.try_four(cell, budget))?
+            }),
+            Verdict::Open => self.try_fours(Some(four), budget).map(|(value, _)| value),
+            Verdict::Lost(_) => None,
+        };
+        self.board.undo();
+        value
+    }
+}

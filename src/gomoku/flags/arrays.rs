@@ -1,0 +1,222 @@
+//! The flag arrays themselves, updated stone by stone and undone from a log.
+
+use super::class::ClassTable;
+use super::lines::{Content, Lines, Offsets, Window};
+use super::rank::{Census, Classes, CombinationTable};
+use super::{Cell, CellSet, Combination, Rank};
+use crate::game::Side;
+use crate::gomoku::point::Direction;
+use crate::gomoku::{Position, Rule};
+
+/// Both sides' flags on one cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(8))]
+pub(crate) struct CellFlags {
+    pub(crate) classes: [Classes; 2],
+    pub(crate) combinations: [Combination; 2],
+}
+
+impl CellFlags {
+    /// The flags of a stone or a wall.
+    pub(crate) fn blank() -> Self {
+        Self { classes: [Classes::default(); 2], combinations: [Combination::DEAD; 2] }
+    }
+}
+
+/// What is known about the board as a whole. It is small enough to undo by copying.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Summary {
+    forcing: [CellSet; 2],
+    census: [Census; 2],
+}
+
+/// The most cells that one stone changes: its own, and ten along each line.
+const MOST_CHANGES: usize = 41;
+
+/// What it takes to lift one stone again.
+#[derive(Clone)]
+struct Undo {
+    summary: Summary,
+    stone: Content,
+    changes: usize,
+    /// The stone's own cell comes first.
+    cells: [Cell; MOST_CHANGES],
+    flags: [CellFlags; MOST_CHANGES],
+}
+
+/// The flags of every cell. Stones are lifted in the reverse order of their placing.
+pub(crate) struct Flags {
+    rule: Rule,
+    pub(super) classes: &'static ClassTable,
+    pub(super) combinations: [&'static CombinationTable; 2],
+    pub(super) lines: Lines,
+    cells: [CellFlags; Cell::COUNT],
+    summary: Summary,
+    log: Vec<Undo>,
+    placed: usize,
+}
+
+impl Flags {
+    /// Works out the flags of a position from nothing, with room to place `room` more stones.
+    pub(crate) fn new(position: &Position, room: usize) -> Self {
+        let rule = position.rule();
+        let undo = Undo {
+            summary: Summary::default(),
+            stone: Content::EMPTY,
+            changes: 0,
+            cells: [Cell::default(); MOST_CHANGES],
+            flags: [CellFlags::blank(); MOST_CHANGES],
+        };
+        let mut flags = Self {
+            rule,
+            classes: ClassTable::of(rule),
+            combinations: Side::BOTH.map(|side| CombinationTable::of(rule, side)),
+            lines: Lines::walled(position.size()),
+            cells: [CellFlags::blank(); Cell::COUNT],
+            summary: Summary::default(),
+            log: vec![undo; room],
+            placed: 0,
+        };
+        for (point, side) in position.stones() {
+            flags.lines.toggle(point.into(), Content::stone(side));
+        }
+        for point in position.size().points().filter(|&point| position.stone_at(point).is_none()) {
+            let cell = Cell::from(point);
+            let classes = Side::BOTH.map(|side| flags.classes_on(&flags.lines, cell, side));
+            let combinations = Side::BOTH.map(|side| flags.combinations[side].get(classes[side]));
+            flags.cells[cell.index()] = CellFlags { classes, combinations };
+            flags.summary.replace(cell, CellFlags::blank(), flags.cells[cell.index()]);
+        }
+        flags
+    }
+
+    /// Places a stone on an empty cell. `observe` sees the old and new flags of each cell that
+    /// changed, so that the caller can keep sums of its own.
+    #[inline]
+    pub(crate) fn place(
+        &mut self,
+        cell: Cell,
+        side: Side,
+        mut observe: impl FnMut(CellFlags, CellFlags),
+    ) {
+        let undo = &mut self.log[self.placed];
+        self.placed += 1;
+        undo.summary.clone_from(&self.summary);
+        undo.stone = Content::stone(side);
+        self.lines.toggle(cell, undo.stone);
+        (undo.cells[0], undo.flags[0]) = (cell, self.cells[cell.index()]);
+        self.cells[cell.index()] = CellFlags::blank();
+
+        // Whether a neighbour changes is unpredictable, so each is logged, and the entry is kept
+        // or overwritten without a branch.
+        let mut changes = 1;
+        let (table, tables, reach) = (self.classes, self.combinations, self.classes.reach());
+        for direction in Direction::ALL {
+            let line = self.lines.window(cell, direction);
+            for offset in line.empties().and(&reach) {
+                let (neighbour, window) = (cell.step(direction, offset), line.shifted(offset));
+                let old = self.cells[neighbour.index()];
+                let mut new = old;
+                for side in Side::BOTH {
+                    new.classes[side] =
+                        old.classes[side].with(direction, table.class(window, side));
+                    new.combinations[side] = tables[side].get(new.classes[side]);
+                }
+                self.cells[neighbour.index()] = new;
+                (undo.cells[changes], undo.flags[changes]) = (neighbour, old);
+                changes += usize::from(new.classes != old.classes);
+            }
+        }
+        undo.changes = changes;
+
+        for (&cell, &old) in undo.cells[..changes].iter().zip(&undo.flags) {
+            let new = self.cells[cell.index()];
+            self.summary.replace(cell, old, new);
+            observe(old, new);
+        }
+    }
+
+    /// Lifts the stone placed last, and returns its cell.
+    #[inline]
+    pub(crate) fn lift(&mut self) -> Cell {
+        self.placed -= 1;
+        let undo = &self.log[self.placed];
+        for (cell, &flags) in undo.cells[..undo.changes].iter().zip(&undo.flags) {
+            self.cells[cell.index()] = flags;
+        }
+        self.summary.clone_from(&undo.summary);
+        self.lines.toggle(undo.cells[0], undo.stone);
+        undo.cells[0]
+    }
+
+    pub(crate) fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    pub(crate) fn at(&self, cell: Cell) -> CellFlags {
+        self.cells[cell.index()]
+    }
+
+    pub(crate) fn rank(&self, cell: Cell, side: Side) -> Rank {
+        self.cells[cell.index()].combinations[side].rank()
+    }
+
+    /// The cells where `side` would make an open three or better.
+    pub(crate) fn forcing(&self, side: Side) -> &CellSet {
+        &self.summary.forcing[side]
+    }
+
+    /// The cells where `side` has exactly this rank, which must be a forcing one.
+    pub(crate) fn ranked(&self, side: Side, rank: Rank) -> impl Iterator<Item = Cell> {
+        self.forcing(side).iter().filter(move |&cell| self.rank(cell, side) == rank)
+    }
+
+    /// The cells where `side` would make a four or better.
+    pub(crate) fn fours(&self, side: Side) -> impl Iterator<Item = Cell> {
+        self.forcing(side).iter().filter(move |&cell| self.rank(cell, side) >= Rank::Four)
+    }
+
+    /// Whether `side` has a cell of this rank: a foul, a double three, a four-three or better.
+    pub(crate) fn has(&self, side: Side, rank: Rank) -> bool {
+        self.summary.census[side].count(rank) > 0
+    }
+
+    /// Whether [`fours`](Self::fours) would find anything.
+    pub(crate) fn has_four(&self, side: Side) -> bool {
+        self.summary.census[side].has_four()
+    }
+
+    /// The classes of a cell on some lines, which need not be the current ones.
+    pub(super) fn classes_on(&self, lines: &Lines, cell: Cell, side: Side) -> Classes {
+        Direction::ALL.into_iter().fold(Classes::default(), |classes, direction| {
+            classes.with(direction, self.classes.class(lines.window(cell, direction), side))
+        })
+    }
+
+    /// The cells that `pick` chooses from the window around `cell`.
+    pub(super) fn along(
+        &self,
+        cell: Cell,
+        direction: Direction,
+        pick: impl FnOnce(Window) -> Offsets,
+    ) -> impl Iterator<Item = Cell> {
+        pick(self.lines.window(cell, direction)).map(move |offset| cell.step(direction, offset))
+    }
+
+    /// Whether both hold the same flags, however they came by them.
+    #[cfg(test)]
+    pub(super) fn same_as(&self, other: &Self) -> bool {
+        self.lines == other.lines && self.cells == other.cells && self.summary == other.summary
+    }
+}
+
+impl Summary {
+    #[inline]
+    fn replace(&mut self, cell: Cell, old: CellFlags, new: CellFlags) {
+        for side in Side::BOTH {
+            let (old, new) = (old.combinations[side], new.combinations[side]);
+            self.census[side].replace(old, new);
+            self.forcing[side].toggle_if(cell, old.is_forcing() != new.is_forcing());
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! The flag arrays: what a stone would make on each empty cell, for each side and direction.
+//!
+//! Each layer is derived from the one before it:
+//!
+//! 1. [`lines`] keeps every line of the board as one word, from which a cell's window is cut.
+//! 2. [`class`] maps a window to a [`LineClass`], such as an open three.
+//! 3. [`rank`] combines a cell's four classes into a [`Rank`], such as a four-three.
+//! 4. [`arrays`] keeps classes and ranks current as stones come and go.
+//! 5. [`foul`], [`defence`] and [`promotion`] answer questions that involve several cells.
+
+mod arrays;
+mod cell;
+mod class;
+mod defence;
+mod foul;
+mod lines;
+mod promotion;
+mod rank;
+#[cfg(test)]
+mod tests;
+
+pub(super) use arrays::{CellFlags, Flags};
+pub(super) use cell::{Cell, CellSet};
+pub(super) use class::LineClass;
+pub(super) use defence::Blocks;
+pub(super) use promotion::Promotion;
+pub(super) use rank::{Combination, Rank};

@@ -1,0 +1,27 @@
+//! Gomoku, renju and caro: the rules and the engine.
+//!
+//! [`Position`] is the referee. It is written to be obviously right, not fast, and shares no
+//! logic with the flag arrays that the [`Engine`] searches with; the tests compare the two.
+
+mod engine;
+mod flags;
+mod point;
+mod position;
+mod renju;
+mod rule;
+#[cfg(test)]
+mod samples;
+mod stones;
+
+pub use engine::Engine;
+pub use point::{NotationError, Point, Size, SizeError};
+pub use position::{MoveError, Position};
+pub use renju::Foul;
+pub use rule::Rule;
+
+use crate::game::Side;
+
+/// The side that begins.
+pub const BLACK: Side = Side::First;
+/// The side that replies.
+pub const WHITE: Side = Side::Second;

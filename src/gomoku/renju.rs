@@ -1,0 +1,91 @@
+//! Black's forbidden moves in renju, worked out from their definitions.
+//!
+//! The reading is that of Gomocup's judge: exactly five wins whatever else the move makes, and a
+//! three counts only if a move that is itself no foul, and no five, makes it a straight four.
+
+use super::point::Direction;
+use super::stones::Stones;
+use super::{BLACK, Point};
+use std::fmt;
+
+/// Why a point is forbidden to Black.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Foul {
+    /// Six or more in a row.
+    Overline,
+    /// Two fours at once, perhaps on one line.
+    DoubleFour,
+    /// Two open threes at once.
+    DoubleThree,
+}
+
+impl fmt::Display for Foul {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Overline => "overline",
+            Self::DoubleFour => "double four",
+            Self::DoubleThree => "double three",
+        })
+    }
+}
+
+/// The foul that Black would commit on an empty point. `stones` is left as it was.
+pub(super) fn foul(stones: &mut Stones, point: Point) -> Option<Foul> {
+    if makes_five(stones, point) {
+        return None;
+    }
+    if Direction::ALL.iter().any(|&line| stones.row(point, BLACK, line).length > 5) {
+        return Some(Foul::Overline);
+    }
+    with_black(stones, point, |stones| {
+        if Direction::ALL.iter().map(|&line| fours(stones, point, line)).sum::<usize>() > 1 {
+            return Some(Foul::DoubleFour);
+        }
+        // Shapes are counted first, so that the recursion runs only where it can matter.
+        let shapes = Direction::ALL.map(|line| straight_four_points(stones, point, line));
+        if shapes.iter().filter(|points| !points.is_empty()).count() < 2 {
+            return None;
+        }
+        let mut playable = |next| !makes_five(stones, next) && foul(stones, next).is_none();
+        let threes = shapes.iter().filter(|points| points.iter().any(|&next| playable(next)));
+        (threes.count() > 1).then_some(Foul::DoubleThree)
+    })
+}
+
+fn with_black<T>(stones: &mut Stones, point: Point, look: impl FnOnce(&mut Stones) -> T) -> T {
+    stones.set(point, Some(BLACK));
+    let seen = look(stones);
+    stones.set(point, None);
+    seen
+}
+
+fn makes_five(stones: &Stones, point: Point) -> bool {
+    Direction::ALL.iter().any(|&line| stones.row(point, BLACK, line).length == 5)
+}
+
+/// The empty points at the ends of the row through `point`: only a stone there can lengthen it.
+fn open_ends(stones: &Stones, point: Point, line: Direction) -> Vec<Point> {
+    let ends = stones.row(point, BLACK, line).beyond.into_iter().flatten();
+    ends.filter(|&end| stones.get(end).is_none()).collect()
+}
+
+/// How many points would complete exactly five through `point`.
+fn five_points(stones: &Stones, point: Point, line: Direction) -> usize {
+    let ends = open_ends(stones, point, line);
+    ends.iter().filter(|&&end| stones.row(end, BLACK, line).length == 5).count()
+}
+
+fn is_straight_four(stones: &Stones, point: Point, line: Direction) -> bool {
+    stones.row(point, BLACK, line).length == 4 && five_points(stones, point, line) == 2
+}
+
+/// A straight four has two ways to five but is one four; `X_XXX_X` is two.
+fn fours(stones: &Stones, point: Point, line: Direction) -> usize {
+    if is_straight_four(stones, point, line) { 1 } else { five_points(stones, point, line) }
+}
+
+fn straight_four_points(stones: &mut Stones, point: Point, line: Direction) -> Vec<Point> {
+    let mut ends = open_ends(stones, point, line);
+    ends.retain(|&end| with_black(stones, end, |stones| is_straight_four(stones, point, line)));
+    ends
+}

@@ -1,0 +1,3 @@
+//! Tools for working on the engines.
+
+pub(crate) mod bench;

@@ -1,0 +1,30 @@
+//! A Gomoku and Connect Four engine: the rules, the search and the protocol.
+//!
+//! ```
+//! use flagstone::game::Game;
+//! use flagstone::gomoku::{Engine, Position, Rule, Size};
+//! use flagstone::search::Limits;
+//!
+//! let mut position = Position::new(Size::default(), Rule::Renju);
+//! position.play("h8".parse()?)?;
+//!
+//! let mut engine = Engine::new();
+//! let report = engine.search(&position, &Limits::nodes(20_000)).expect("the game is not over");
+//! println!("{report}");
+//! position.play(report.best_move)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The default `cli` feature builds the `flagstone` front end. A library user can turn it off.
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+pub mod game;
+pub mod gomoku;
+#[cfg(feature = "cli")]
+mod lab;
+#[doc(hidden)]
+pub mod protocol;
+pub mod search;
+mod sys;

@@ -1,0 +1,195 @@
+//! Reads input on a thread of its own, so that a line can reach a search that is running.
+//!
+//! Every line waits its turn in a queue. Three may also act at once: `YXSTOP` and
+//! `INFO timeout_turn 0` stop the search, and `END` stops it and discards its move. But a script
+//! piped in whole must get every answer at full thinking time, so a line that arrives with the
+//! request, before the search is [`GRACE`] old, is treated more narrowly than one that comes later.
+
+use super::line::{Keyword, Line, MAX_LINE_BYTES};
+use crate::search::StopSignal;
+use std::collections::VecDeque;
+use std::io::{BufRead, ErrorKind};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+const GRACE: Duration = Duration::from_millis(50);
+/// Reading pauses while this many lines wait, which bounds memory.
+const MAX_WAITING: usize = 16_384;
+
+/// A line, and when it was read.
+pub(super) struct Received {
+    pub(super) line: Line,
+    pub(super) at: Instant,
+}
+
+#[derive(Default)]
+struct State {
+    waiting: VecDeque<Received>,
+    input_ended: bool,
+    /// When the running search began, and how to stop it.
+    search: Option<(Instant, StopSignal)>,
+    interrupted_by_end: bool,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Inbox(Arc<(Mutex<State>, Condvar)>);
+
+impl Inbox {
+    /// Starts the thread that reads `input`. It is never joined: it may be blocked on a read.
+    pub(super) fn reading(mut input: impl BufRead + Send + 'static) -> Self {
+        let inbox = Self::default();
+        let writer = inbox.clone();
+        std::thread::spawn(move || {
+            let mut bytes = Vec::new();
+            while let Some(overlong) = read_line(&mut input, &mut bytes) {
+                let line = Line::parse(&bytes, overlong);
+                if line != Line::Blank {
+                    log::info!("< {}", bytes[..bytes.len().min(200)].escape_ascii());
+                    writer.deliver(line, Instant::now());
+                }
+            }
+            writer.state().input_ended = true;
+            writer.0.1.notify_all();
+        });
+        inbox
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn wait_while(&self, condition: impl FnMut(&mut State) -> bool) -> MutexGuard<'_, State> {
+        self.0.1.wait_while(self.state(), condition).unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn deliver(&self, line: Line, at: Instant) {
+        let mut state = self.wait_while(|state| state.waiting.len() >= MAX_WAITING);
+        let (ends, stops) = (line.is(Keyword::End), means_move_now(&line));
+        state.waiting.push_back(Received { line, at });
+        if let Some((began, stop)) = state.search.clone() {
+            let late = at.saturating_duration_since(began) > GRACE;
+            if late && (ends || stops) || stops && stop_follows_request(&state.waiting) {
+                state.interrupted_by_end |= ends;
+                stop.raise();
+            }
+        }
+        self.0.1.notify_all();
+    }
+
+    /// The next line, or `None` at the end of input.
+    pub(super) fn next(&self) -> Option<Received> {
+        let mut state = self.wait_while(|state| state.waiting.is_empty() && !state.input_ended);
+        self.0.1.notify_all();
+        state.waiting.pop_front()
+    }
+
+    /// Runs a search that later input may stop. Returns `None` if `END` interrupted it.
+    pub(super) fn during_search<T>(&self, search: impl FnOnce(StopSignal) -> T) -> Option<T> {
+        let stop = StopSignal::default();
+        let mut state = self.state();
+        if stop_follows_request(&state.waiting) {
+            stop.raise();
+        }
+        state.search = Some((Instant::now(), stop.clone()));
+        drop(state);
+
+        let result = search(stop);
+        let mut state = self.state();
+        state.search = None;
+        (!state.interrupted_by_end).then_some(result)
+    }
+}
+
+fn means_move_now(line: &Line) -> bool {
+    line.is(Keyword::YxStop)
+        || matches!(line, Line::Info { key, value: Some(0) } if key == "timeout_turn")
+}
+
+/// Whether the waiting lines hold a stop that is meant for the request being served. `YXSTOP` is,
+/// unless another request comes first. `INFO timeout_turn 0` is, unless any command comes first:
+/// after that it reads as the setting for a later move.
+fn stop_follows_request(waiting: &VecDeque<Received>) -> bool {
+    let lines = || waiting.iter().map(|received| &received.line);
+    let is_request = |line: &Line| matches!(line, Line::Command(word, _) if word.asks_for_move());
+    lines().take_while(|line| !is_request(line)).any(|line| line.is(Keyword::YxStop))
+        || lines().take_while(|line| matches!(line, Line::Info { .. })).any(means_move_now)
+}
+
+/// Reads up to a CR or LF, keeping at most `MAX_LINE_BYTES`. Returns whether there were more, or
+/// `None` at the end of input. An input that fails has ended.
+fn read_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> Option<bool> {
+    line.clear();
+    let mut overlong = false;
+    loop {
+        let buffered = match input.fill_buf() {
+            Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+            Err(_) | Ok([]) => return (!line.is_empty()).then_some(overlong),
+            Ok(buffered) => buffered,
+        };
+        let end = buffered.iter().position(|byte| matches!(byte, b'\r' | b'\n'));
+        let length = end.unwrap_or(buffered.len());
+        let kept = length.min(MAX_LINE_BYTES - line.len());
+        line.extend_from_slice(&buffered[..kept]);
+        overlong |= kept < length;
+        input.consume(length + usize::from(end.is_some()));
+        if end.is_some() {
+            return Some(overlong);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether a search is stopped, and whether it is abandoned, when `lines` arrive so long after
+    /// it began, or before it if `delay` is `None`.
+    fn effect(lines: &[&str], delay: Option<Duration>) -> (bool, bool) {
+        let inbox = Inbox::default();
+        let deliver = |at| {
+            for text in lines {
+                inbox.deliver(Line::parse(text.as_bytes(), false), at);
+            }
+        };
+        if delay.is_none() {
+            deliver(Instant::now());
+        }
+        let mut stopped = false;
+        let result = inbox.during_search(|stop| {
+            let began = inbox.state().search.as_ref().unwrap().0;
+            delay.inspect(|&delay| deliver(began + delay));
+            stopped = stop.is_raised();
+        });
+        (stopped, result.is_none())
+    }
+
+    #[test]
+    fn early_lines_stop_only_the_request_that_they_follow() {
+        for delay in [None, Some(Duration::ZERO), Some(GRACE)] {
+            assert_eq!(effect(&["END"], delay), (false, false));
+            assert_eq!(effect(&["ABOUT", "yxstop"], delay), (true, false));
+            assert_eq!(effect(&["INFO rule 1", "INFO timeout_turn 0"], delay), (true, false));
+            assert_eq!(effect(&["TURN 1,1", "YXSTOP"], delay), (false, false));
+            assert_eq!(effect(&["RESTART", "INFO timeout_turn 0"], delay), (false, false));
+        }
+    }
+
+    #[test]
+    fn late_lines_act_at_once() {
+        let late = Some(GRACE + Duration::from_millis(1));
+        assert_eq!(effect(&["END"], late), (true, true));
+        assert_eq!(effect(&["TURN 1,1", "YXSTOP"], late), (true, false));
+        assert_eq!(effect(&["RESTART", "INFO timeout_turn 0"], late), (true, false));
+        assert_eq!(effect(&["RESTART", "INFO timeout_turn 1"], late), (false, false));
+    }
+
+    #[test]
+    fn a_long_line_is_cut_and_the_next_is_whole() {
+        let text = format!("{}\rEND", "x".repeat(MAX_LINE_BYTES + 1));
+        let mut input = std::io::BufReader::with_capacity(100, text.as_bytes());
+        let mut line = Vec::new();
+        assert_eq!((read_line(&mut input, &mut line), line.len()), (Some(true), MAX_LINE_BYTES));
+        assert_eq!((read_line(&mut input, &mut line), line.as_slice()), (Some(false), &b"END"[..]));
+        assert_eq!(read_line(&mut input, &mut line), None);
+    }
+}

@@ -1,0 +1,19 @@
+//! The line protocol that managers and GUIs speak. `protocol.md` is its reference.
+//!
+//! A thread reads and parses [`line`]s into the [`inbox`], from where the [`server`] takes them in
+//! order. The server knows the commands' manners and the [`settings`]; a [`dialect`] knows the game.
+
+mod dialect;
+mod gomoku;
+mod inbox;
+mod line;
+mod program;
+mod server;
+mod settings;
+
+use std::process::ExitCode;
+
+/// Runs the Gomoku engine on standard input and output: all of `pbrain-flagstone`.
+pub fn gomoku_main() -> ExitCode {
+    program::run(gomoku::Gomoku::new())
+}

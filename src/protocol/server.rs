@@ -1,0 +1,170 @@
+//! Takes commands in order, and gives each exactly the reply that it is due.
+
+use super::dialect::{Dialect, Refusal, Response};
+use super::inbox::{Inbox, Received};
+use super::line::{Keyword, Line, Numbers};
+use super::settings::Settings;
+use std::io::Write;
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::time::Instant;
+
+/// The most lines in one block. The largest board has 676 points.
+const MAX_BLOCK_LINES: usize = 4096;
+
+/// A block that has not yet reached its `DONE`.
+struct Block {
+    keyword: Keyword,
+    /// The lines so far, or the first fault. After a fault nothing more is kept.
+    lines: Result<Vec<Vec<u32>>, Refusal>,
+}
+
+impl Block {
+    fn push(&mut self, numbers: Numbers) {
+        let Ok(lines) = &mut self.lines else { return };
+        let name = self.keyword.name();
+        match numbers {
+            _ if lines.len() == MAX_BLOCK_LINES => {
+                self.lines = Err(format!("{name} has more than {MAX_BLOCK_LINES} lines"));
+            }
+            Ok(numbers) => lines.push(numbers),
+            Err(cause) => self.lines = Err(format!("{name} line {}: {cause}", lines.len() + 1)),
+        }
+    }
+}
+
+pub(super) struct Server<D, W> {
+    dialect: D,
+    inbox: Inbox,
+    output: W,
+    settings: Settings,
+    block: Option<Block>,
+    /// When the last move went out. A request that was already waiting starts its clock here.
+    last_move_sent: Option<Instant>,
+}
+
+impl<D: Dialect, W: Write> Server<D, W> {
+    pub(super) fn new(dialect: D, inbox: Inbox, output: W) -> Self {
+        let settings = Settings::default();
+        Self { dialect, inbox, output, settings, block: None, last_move_sent: None }
+    }
+
+    /// Serves until `END`, the end of input, or a reply that cannot be written.
+    pub(super) fn run(mut self) -> ControlFlow<()> {
+        while let Some(received) = self.inbox.next() {
+            self.handle(received)?;
+        }
+        self.abandon_block("the input ended")
+    }
+
+    fn handle(&mut self, Received { line, at }: Received) -> ControlFlow<()> {
+        match (line, &mut self.block) {
+            (Line::Blank, _) => {}
+            (Line::Info { key, value }, _) => self.set(&key, value),
+            (Line::Command(keyword, numbers), _) if D::knows(keyword) => {
+                self.command(keyword, numbers, at)?;
+            }
+            (Line::Other { numbers, .. }, Some(block)) => block.push(numbers),
+            (Line::Other { word, .. }, None) => self.say(&format!("UNKNOWN command {word}"))?,
+            (Line::Command(keyword, _), Some(block)) => {
+                block.push(Err(format!("expected numbers, found '{}'", keyword.name())));
+            }
+            (Line::Command(keyword, _), None) => {
+                self.say(&format!("UNKNOWN command '{}'", keyword.name()))?;
+            }
+        }
+        Continue(())
+    }
+
+    fn set(&mut self, key: &str, value: Option<i128>) {
+        if !value.is_some_and(|value| self.settings.set(key, value) || self.dialect.set(key, value))
+        {
+            log::info!("ignored INFO {key:?}: the key is not used, or its value is unusable");
+        }
+    }
+
+    fn command(&mut self, keyword: Keyword, numbers: Numbers, at: Instant) -> ControlFlow<()> {
+        if !matches!(keyword, Keyword::Done | Keyword::YxStop) {
+            self.abandon_block(&format!("{} came", keyword.name()))?;
+        }
+        let response = match keyword {
+            Keyword::End => return Break(()),
+            // The inbox has already stopped whatever search this was meant for.
+            Keyword::YxStop => Ok(Response::Silence),
+            Keyword::About => Ok(Response::Line(about())),
+            Keyword::Board | Keyword::YxBoard => {
+                let lines = match numbers {
+                    Ok(numbers) if numbers.is_empty() => Ok(Vec::new()),
+                    _ => Err(format!("{} must stand alone on its line", keyword.name())),
+                };
+                self.block = Some(Block { keyword, lines });
+                Ok(Response::Silence)
+            }
+            Keyword::Done => match self.block.take() {
+                Some(block) => {
+                    block.lines.and_then(|lines| self.dialect.block(block.keyword, &lines))
+                }
+                None => Err("DONE came without BOARD".into()),
+            },
+            _ => numbers.and_then(|numbers| self.dialect.command(keyword, &numbers)),
+        };
+        match response {
+            Ok(Response::Silence) => Continue(()),
+            Ok(Response::Line(line)) => self.say(&line),
+            Ok(Response::NewGame) => {
+                self.settings.new_game();
+                self.say("OK")
+            }
+            Ok(Response::Move) => self.reply_with_move(at),
+            Err(cause) => self.refuse(&cause),
+        }
+    }
+
+    fn abandon_block(&mut self, event: &str) -> ControlFlow<()> {
+        let Some(block) = self.block.take() else { return Continue(()) };
+        self.refuse(&format!("{event} before the DONE of {}", block.keyword.name()))
+    }
+
+    fn reply_with_move(&mut self, asked_at: Instant) -> ControlFlow<()> {
+        let started = self.last_move_sent.map_or(asked_at, |sent| sent.max(asked_at));
+        let mut limits = self.settings.limits();
+        limits.started = Some(started);
+        let Some(choice) = self.inbox.during_search(|stop| {
+            limits.stop = stop;
+            self.dialect.think(&limits)
+        }) else {
+            return Break(());
+        };
+        match choice {
+            Ok(choice) => {
+                self.say(&format!("MESSAGE {}", choice.message))?;
+                self.say(&choice.reply)?;
+            }
+            Err(cause) => self.refuse(&cause)?,
+        }
+        self.settings.charge(started.elapsed());
+        self.last_move_sent = Some(Instant::now());
+        Continue(())
+    }
+
+    fn refuse(&mut self, cause: &str) -> ControlFlow<()> {
+        self.say(&format!("ERROR {cause}"))
+    }
+
+    /// Writes a line in one piece, since some managers garble one that arrives in two.
+    pub(super) fn say(&mut self, line: &str) -> ControlFlow<()> {
+        log::info!("> {line}");
+        let written = self.output.write_all(format!("{line}\n").as_bytes());
+        match written.and_then(|()| self.output.flush()) {
+            Ok(()) => Continue(()),
+            Err(error) => {
+                log::info!("the output is closed: {error}");
+                Break(())
+            }
+        }
+    }
+}
+
+fn about() -> String {
+    let version = env!("CARGO_PKG_VERSION");
+    format!(r#"name="Flagstone", version="{version}", author="The Flagstone authors""#)
+}

@@ -1,0 +1,107 @@
+//! The limits that `INFO` sets, and the match clock that runs down between them.
+
+use crate::search::Limits;
+use std::time::Duration;
+
+/// What managers send as `time_left` when there is no match limit.
+const UNLIMITED_TIME: i128 = i32::MAX as i128;
+
+#[derive(Debug, Default)]
+pub(super) struct Settings {
+    turn: Option<Duration>,
+    whole_match: Option<Duration>,
+    time_left: Option<Duration>,
+    /// Thinking time since `time_left` was sent or the game began, whichever was later.
+    spent: Duration,
+    depth: Option<u32>,
+    nodes: Option<u64>,
+    memory: Option<u64>,
+}
+
+impl Settings {
+    /// Takes one setting, and returns whether its key is known and its value usable.
+    pub(super) fn set(&mut self, key: &str, value: i128) -> bool {
+        // A century stands in for any longer time, so that no sum of times can overflow.
+        let millis = Duration::from_millis(value.clamp(0, 3_000_000_000_000) as u64);
+        let unless_zero = (value > 0).then(|| u64::try_from(value).unwrap_or(u64::MAX));
+        match key {
+            "timeout_turn" if value >= 0 => self.turn = Some(millis),
+            "timeout_match" if value >= 0 => self.whole_match = unless_zero.and(Some(millis)),
+            "time_left" => {
+                self.time_left = (value < UNLIMITED_TIME).then_some(millis);
+                self.spent = Duration::ZERO;
+            }
+            "max_memory" if value >= 0 => self.memory = unless_zero,
+            // Yixin-Board lifts these two with -1.
+            "max_depth" if value >= -1 => {
+                self.depth = unless_zero.map(|depth| depth.min(1000) as u32);
+            }
+            "max_node" if value >= -1 => self.nodes = unless_zero,
+            _ => return false,
+        }
+        true
+    }
+
+    pub(super) fn new_game(&mut self) {
+        self.spent = Duration::ZERO;
+    }
+
+    pub(super) fn charge(&mut self, thinking_time: Duration) {
+        self.spent += thinking_time;
+    }
+
+    pub(super) fn limits(&self) -> Limits {
+        let clock = self.time_left.into_iter().chain(self.whole_match).min();
+        Limits {
+            turn_time: self.turn,
+            time_left: clock.map(|clock| clock.saturating_sub(self.spent)),
+            depth: self.depth,
+            nodes: self.nodes,
+            memory: self.memory,
+            ..Limits::default()
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with(settings: &[(&str, i128)]) -> Settings {
+        let mut result = Settings::default();
+        for &(key, value) in settings {
+            assert!(result.set(key, value), "{key} {value}");
+        }
+        result
+    }
+
+    fn millis_left(settings: &Settings) -> Option<u128> {
+        settings.limits().time_left.map(|left| left.as_millis())
+    }
+
+    #[test]
+    fn a_time_left_that_was_sent_binds() {
+        assert_eq!(millis_left(&with(&[("timeout_match", 0)])), None);
+        assert_eq!(millis_left(&with(&[("timeout_match", 0), ("time_left", 2_147_483_647)])), None);
+        assert_eq!(millis_left(&with(&[("time_left", 0), ("timeout_match", 0)])), Some(0));
+        assert_eq!(millis_left(&with(&[("timeout_match", 9000), ("time_left", -7)])), Some(0));
+        assert_eq!(millis_left(&with(&[("timeout_match", 9000), ("time_left", 500)])), Some(500));
+    }
+
+    #[test]
+    fn the_match_clock_runs_down_without_time_left() {
+        let mut settings = with(&[("timeout_match", 1000)]);
+        settings.charge(Duration::from_millis(300));
+        assert_eq!(millis_left(&settings), Some(700));
+        settings.new_game();
+        assert_eq!(millis_left(&settings), Some(1000));
+    }
+
+    #[test]
+    fn unusable_values_change_nothing() {
+        let mut settings = with(&[("timeout_turn", 50), ("max_node", 9), ("max_node", -1)]);
+        assert!(!settings.set("timeout_turn", -1) && !settings.set("colour", 1));
+        assert_eq!(settings.limits().turn_time, Some(Duration::from_millis(50)));
+        assert_eq!(settings.limits().nodes, None);
+    }
+}

@@ -1,0 +1,212 @@
+//! Turns limits into deadlines, and tells a search when they have passed.
+
+use super::{Limits, StopSignal};
+use std::time::{Duration, Instant};
+
+const DEFAULT_TURN: Duration = Duration::from_secs(1);
+
+/// The time planned for one move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Budget {
+    /// No new iteration starts after this, unless the search is unsettled.
+    soft: Duration,
+    /// The search is cut off here.
+    hard: Duration,
+}
+
+impl Budget {
+    fn plan(limits: &Limits, own_moves_left: u32) -> Option<Self> {
+        let turn = limits.turn_time.map(Self::for_turn);
+        let share = limits.time_left.map(|left| Self::for_match(left, own_moves_left));
+        match (turn, share) {
+            (Some(a), Some(b)) => Some(Self { soft: a.soft.min(b.soft), hard: a.hard.min(b.hard) }),
+            (None, None) if limits.depth.is_none() && limits.nodes.is_none() => {
+                Some(Self::for_turn(DEFAULT_TURN))
+            }
+            _ => turn.or(share),
+        }
+    }
+
+    /// Unused turn time is lost, so all of it is spent but a margin for delivering the reply.
+    fn for_turn(turn: Duration) -> Self {
+        let margin = (turn / 25 + Duration::from_millis(1)).min(Duration::from_millis(60));
+        let hard = turn.saturating_sub(margin);
+        Self { soft: hard, hard }
+    }
+
+    /// Spends a fixed share of what is left, which favours the early middle game. The reserve
+    /// pays for the manager's own delay on each remaining move: some allow no tolerance.
+    fn for_match(left: Duration, own_moves_left: u32) -> Self {
+        let reserve = Duration::from_millis(50 + 3 * u64::from(own_moves_left));
+        let usable = left.saturating_sub(reserve);
+        let share = usable / own_moves_left.clamp(3, 18);
+        Self { soft: share / 3 * 2, hard: share.saturating_mul(3).min(usable / 2) }
+    }
+}
+
+/// The deadlines and limits of one search.
+#[derive(Clone, Debug)]
+pub(crate) struct Clock {
+    started: Instant,
+    budget: Option<Budget>,
+    max_depth: u32,
+    max_nodes: u64,
+    stop: StopSignal,
+}
+
+impl Clock {
+    /// `own_moves_left` is the most moves that the searching side may still have to make.
+    pub(crate) fn start(limits: &Limits, own_moves_left: u32) -> Self {
+        Self {
+            started: limits.started.unwrap_or_else(Instant::now),
+            budget: Budget::plan(limits, own_moves_left),
+            max_depth: limits.depth.unwrap_or(u32::MAX).max(1),
+            max_nodes: limits.nodes.unwrap_or(u64::MAX),
+            stop: limits.stop.clone(),
+        }
+    }
+
+    pub(crate) fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// About how many nodes the search will visit. A node limit alone decides this where there is
+    /// one, so that such a search repeats exactly whatever the clock says.
+    pub(crate) fn expected_nodes(&self, nodes_per_second: u64) -> u64 {
+        match self.budget {
+            Some(budget) if self.max_nodes == u64::MAX => {
+                (budget.hard.as_secs_f64() * nodes_per_second as f64) as u64
+            }
+            _ => self.max_nodes,
+        }
+    }
+
+    /// Whether to start the iteration at `depth`. An unsettled search gets twice the soft time.
+    pub(super) fn allows_iteration(&self, depth: u32, unsettled: bool) -> bool {
+        let stretch = if unsettled { 2 } else { 1 };
+        let in_time =
+            |budget: Budget| self.elapsed() < budget.soft.saturating_mul(stretch).min(budget.hard);
+        depth <= self.max_depth && !self.stop.is_raised() && self.budget.is_none_or(in_time)
+    }
+
+    fn must_stop(&self) -> bool {
+        self.stop.is_raised() || self.budget.is_some_and(|budget| self.elapsed() >= budget.hard)
+    }
+}
+
+/// Counts one thread's nodes, and looks at the clock every so often.
+#[derive(Debug)]
+pub(crate) struct NodeCounter {
+    clock: Clock,
+    nodes: u64,
+    next_look: u64,
+    expired: bool,
+}
+
+impl NodeCounter {
+    /// Even with no time at all, a search gets these nodes, so that its move is sensible.
+    const FIRST_LOOK: u64 = 256;
+    /// Short, because a node that touches a fresh page of the table can take a millisecond.
+    const INTERVAL: u64 = 64;
+
+    pub(crate) fn new(clock: Clock) -> Self {
+        let next_look = Self::FIRST_LOOK.min(clock.max_nodes);
+        Self { clock, nodes: 0, next_look, expired: false }
+    }
+
+    /// Counts a node, unless the search must stop: then it returns false, now and ever after.
+    #[inline]
+    pub(crate) fn admit(&mut self) -> bool {
+        if self.nodes >= self.next_look && self.look() {
+            return false;
+        }
+        self.nodes += 1;
+        true
+    }
+
+    #[cold]
+    fn look(&mut self) -> bool {
+        self.expired = self.expired || self.nodes >= self.clock.max_nodes || self.clock.must_stop();
+        if !self.expired {
+            self.next_look = (self.nodes + Self::INTERVAL).min(self.clock.max_nodes);
+        }
+        self.expired
+    }
+
+    /// Whether a node was refused. Values computed since then mean nothing.
+    pub(crate) fn expired(&self) -> bool {
+        self.expired
+    }
+
+    pub(crate) fn nodes(&self) -> u64 {
+        self.nodes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const fn ms(millis: u64) -> Duration {
+        Duration::from_millis(millis)
+    }
+
+    fn plan(turn: Option<u64>, left: Option<u64>) -> Budget {
+        let limits =
+            Limits { turn_time: turn.map(ms), time_left: left.map(ms), ..Limits::default() };
+        Budget::plan(&limits, 100).unwrap()
+    }
+
+    #[test]
+    fn no_limit_means_one_second_but_depth_or_nodes_mean_no_clock() {
+        assert_eq!(plan(None, None), plan(Some(1000), None));
+        assert_eq!(Budget::plan(&Limits::depth(3), 100), None);
+        assert_eq!(Budget::plan(&Limits::nodes(3), 100), None);
+    }
+
+    #[test]
+    fn deadlines_stay_within_both_limits() {
+        let times = [0, 1, 2, 30, 200, 5000, 180_000, u64::MAX];
+        for turn in times {
+            for left in times {
+                let budget = plan(Some(turn), Some(left));
+                assert!(budget.soft <= budget.hard, "{turn} {left}");
+                assert!(budget.hard <= ms(turn) && budget.hard <= ms(left) / 2, "{turn} {left}");
+            }
+        }
+    }
+
+    #[test]
+    fn an_ample_match_clock_leaves_the_whole_turn() {
+        assert_eq!(plan(Some(200), Some(1_000_000)), Budget { soft: ms(191), hard: ms(191) });
+    }
+
+    #[test]
+    fn the_match_clock_lasts_a_full_board_of_slowest_moves() {
+        let mut left = ms(10_000);
+        for moves_left in (1..=200).rev() {
+            let spent = Budget::for_match(left, moves_left).hard + ms(2);
+            left = left.checked_sub(spent).expect("the flag fell");
+        }
+        assert!(left < ms(500), "{left:?} went unused");
+    }
+
+    #[test]
+    fn a_node_limit_is_exact() {
+        for limit in [0, 1, 255, 256, 257, 1000] {
+            let mut counter = NodeCounter::new(Clock::start(&Limits::nodes(limit), 1));
+            while counter.admit() {}
+            assert!(counter.expired() && !counter.admit());
+            assert_eq!(counter.nodes(), limit);
+        }
+    }
+
+    #[test]
+    fn a_raised_signal_stops_the_count() {
+        let limits = Limits::depth(99);
+        let mut counter = NodeCounter::new(Clock::start(&limits, 1));
+        limits.stop.raise();
+        while counter.admit() {}
+        assert_eq!(counter.nodes(), NodeCounter::FIRST_LOOK);
+    }
+}

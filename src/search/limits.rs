@@ -1,0 +1,67 @@
+//! What a search may spend.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+/// The limits of one search. All that are set apply together. With no limit on time, depth or
+/// nodes, the search takes one second.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The time for this move. Zero means as fast as possible.
+    pub turn_time: Option<Duration>,
+    /// The time for this move and all later ones in the game.
+    pub time_left: Option<Duration>,
+    /// The last iteration to search.
+    pub depth: Option<u32>,
+    /// The most positions to visit. Unlike time, this gives the same result on every machine.
+    pub nodes: Option<u64>,
+    /// The bytes that the whole process may use. The hash table is sized to fit.
+    pub memory: Option<u64>,
+    /// When the clock began to run, if that was before the search was called.
+    pub started: Option<Instant>,
+    /// Ends the search from another thread.
+    pub stop: StopSignal,
+}
+
+impl Limits {
+    /// A limit on the time for this move only.
+    pub fn time(turn_time: Duration) -> Self {
+        Self { turn_time: Some(turn_time), ..Self::default() }
+    }
+
+    /// A limit on depth only.
+    pub fn depth(depth: u32) -> Self {
+        Self { depth: Some(depth), ..Self::default() }
+    }
+
+    /// A limit on nodes only.
+    pub fn nodes(nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..Self::default() }
+    }
+
+    /// The bytes that a hash table may take, leaving room for the program and its buffers.
+    pub(crate) fn table_bytes(&self) -> usize {
+        const RESERVED: u64 = 12 << 20;
+        const WITHOUT_A_LIMIT: u64 = 256 << 20;
+        let room = |cap: u64| (cap.saturating_sub(RESERVED) / 8 * 7).clamp(64 << 10, 1 << 30);
+        self.memory.map_or(WITHOUT_A_LIMIT, room) as usize
+    }
+}
+
+/// Tells a running search to move now. Clones share one flag, which is never lowered.
+#[derive(Clone, Debug, Default)]
+pub struct StopSignal(Arc<AtomicBool>);
+
+impl StopSignal {
+    /// Asks the search to return its best move so far.
+    pub fn raise(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`raise`](Self::raise) was called.
+    pub fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}

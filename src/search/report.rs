@@ -1,0 +1,72 @@
+//! What a search found.
+
+use std::fmt;
+use std::time::Duration;
+
+/// The worth of a position to the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Score {
+    /// A guess; more is better. Displays as a plain number.
+    Estimate(i32),
+    /// A proven win within this many plies. Displays as `+M7`.
+    Win(u32),
+    /// A proven loss within this many plies. Displays as `-M6`.
+    Loss(u32),
+    /// A proven draw. Displays as `draw`.
+    Draw,
+}
+
+impl Score {
+    /// Whether the score is a proof and not a guess.
+    pub fn is_forced(self) -> bool {
+        !matches!(self, Self::Estimate(_))
+    }
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Estimate(value) => write!(f, "{value}"),
+            Self::Win(plies) => write!(f, "+M{plies}"),
+            Self::Loss(plies) => write!(f, "-M{plies}"),
+            Self::Draw => f.write_str("draw"),
+        }
+    }
+}
+
+/// The state of a search after an iteration, or at its end.
+///
+/// Displays as `depth 12 score +M7 nodes 81234 time 187 pv h8 i9`, with the time in milliseconds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report<M> {
+    /// The move to play.
+    pub best_move: M,
+    /// The play expected after it.
+    pub continuation: Vec<M>,
+    /// The worth of the move.
+    pub score: Score,
+    /// The last iteration that finished.
+    pub depth: u32,
+    /// The positions visited.
+    pub nodes: u64,
+    /// The time since the clock began to run.
+    pub time: Duration,
+}
+
+impl<M> Report<M> {
+    /// A move chosen without search.
+    pub(crate) fn unsearched(best_move: M, score: Score) -> Self {
+        let continuation = Vec::new();
+        Self { best_move, continuation, score, depth: 0, nodes: 0, time: Duration::ZERO }
+    }
+}
+
+impl<M: fmt::Display> fmt::Display for Report<M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { best_move, continuation, score, depth, nodes, time } = self;
+        let time = time.as_millis();
+        write!(f, "depth {depth} score {score} nodes {nodes} time {time} pv {best_move}")?;
+        continuation.iter().try_for_each(|next| write!(f, " {next}"))
+    }
+}

@@ -1,0 +1,96 @@
+//! Runs the real executables.
+#![allow(dead_code, reason = "each test program uses its own share of these")]
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Output, Stdio};
+use std::time::Duration;
+
+pub const GOMOKU: &str = env!("CARGO_BIN_EXE_pbrain-flagstone");
+
+/// A command with every stream piped and no logging.
+pub fn command(program: &str) -> Command {
+    let mut command = Command::new(program);
+    command.env_remove("RUST_LOG").env_remove("FLAGSTONE_LOG");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+/// Pipes in the whole input and waits for the end.
+pub fn feed(command: &mut Command, input: &[u8]) -> Output {
+    let mut child = command.spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    std::thread::scope(|scope| {
+        // The program may end before it has read everything.
+        scope.spawn(move || stdin.write_all(input));
+        child.wait_with_output().unwrap()
+    })
+}
+
+/// An engine's replies to a piped script. It must end well, and keep standard error empty.
+pub fn replies(program: &str, script: impl AsRef<[u8]>) -> Vec<String> {
+    let output = feed(&mut command(program), script.as_ref());
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+    assert!(output.status.success());
+    String::from_utf8(output.stdout).unwrap().lines().map(String::from).collect()
+}
+
+/// The word after `field` in a report line.
+pub fn field<'a>(report: &'a str, field: &str) -> &'a str {
+    report.split(' ').skip_while(|&word| word != field).nth(1).unwrap_or_else(|| panic!("{report}"))
+}
+
+/// An engine that is talked to line by line. It is killed when dropped.
+pub struct Conversation {
+    pub child: Child,
+    output: BufReader<std::process::ChildStdout>,
+}
+
+impl Conversation {
+    pub fn start(program: &str) -> Self {
+        let mut child = command(program).spawn().unwrap();
+        let output = BufReader::new(child.stdout.take().unwrap());
+        Self { child, output }
+    }
+
+    pub fn send(&mut self, lines: &str) {
+        writeln!(self.child.stdin.as_mut().unwrap(), "{lines}").unwrap();
+    }
+
+    /// The next line, or `None` once the engine has ended.
+    pub fn receive(&mut self) -> Option<String> {
+        let mut line = String::new();
+        (self.output.read_line(&mut line).unwrap() > 0).then(|| line.trim_end().into())
+    }
+
+    /// Sends a request, and returns the reply after any messages.
+    pub fn ask(&mut self, lines: &str) -> String {
+        self.send(lines);
+        std::iter::from_fn(|| self.receive()).find(|line| !line.starts_with("MESSAGE ")).unwrap()
+    }
+
+    /// The most bytes that the process has had in memory, as Linux counts them.
+    pub fn peak_memory(&self) -> u64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
+        let mut words = status.split_whitespace().skip_while(|&word| word != "VmHWM:");
+        words.nth(1).unwrap().parse::<u64>().unwrap() * 1024
+    }
+
+    /// Sends a line again and again, since on a busy machine the search that it is meant to
+    /// interrupt may be slow to begin.
+    pub fn keep_sending(&mut self, line: &'static str) {
+        let mut input = self.child.stdin.take().unwrap();
+        std::thread::spawn(move || {
+            std::thread::sleep(Duration::from_millis(150));
+            while writeln!(input, "{line}").is_ok() {
+                std::thread::sleep(Duration::from_millis(150));
+            }
+        });
+    }
+}
+
+impl Drop for Conversation {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

@@ -9,7 +9,7 @@ use std::time::Duration;
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// The depth to search each position to
-    #[arg(long, default_value_t = 14, value_parser = clap::value_parser!(u32).range(1..=80))]
+    #[arg(long, default_value_t = 12, value_parser = clap::value_parser!(u32).range(1..=80))]
     depth: u32,
 }
 

@@ -123,14 +123,13 @@ impl Searcher<'_> {
         best
     }
 
-    /// The value at the horizon: the estimate, unless the mover wins by fours.
+    /// The value at the horizon: the estimate, unless the mover wins by force.
     fn leaf(&mut self, window: Window) -> Value {
         let estimate = self.board.evaluate(self.parameters);
-        let has_four = self.board.flags().has_four(self.board.mover());
-        if estimate >= window.beta || !has_four || !self.is_selective() {
+        if estimate >= window.beta || !self.is_selective() {
             return estimate;
         }
-        self.win_by_fours().map_or(estimate, |(value, _)| value)
+        self.win_by_force().unwrap_or(estimate)
     }
 
     /// Gives up on a node whose estimate is far outside the window.
@@ -145,11 +144,10 @@ impl Searcher<'_> {
         let p = self.parameters;
         let estimate = self.board.evaluate(p);
         if estimate - depth.scale(p.futility_margin) >= window.beta {
-            Some(estimate)
-        } else {
-            let hopeless = estimate + (depth + Depth::PLY).scale(p.razor_margin) <= window.alpha;
-            hopeless.then(|| self.win_by_fours().map_or(estimate, |(value, _)| value))
+            return Some(estimate);
         }
+        let hopeless = estimate + (depth + Depth::PLY).scale(p.razor_margin) <= window.alpha;
+        hopeless.then(|| self.win_by_force().unwrap_or(estimate))
     }
 
     /// Extra depth for the stored move, if a shallower search finds every other one clearly worse.

@@ -2,6 +2,7 @@
 
 mod alphabeta;
 mod board;
+mod forcing;
 mod ordering;
 mod parameters;
 mod root;
@@ -12,7 +13,6 @@ mod tactics;
 #[cfg(test)]
 mod tests;
 mod value;
-mod vcf;
 mod weights;
 
 use self::parameters::Parameters;

@@ -65,12 +65,15 @@ parameters! {
     urge_history = 57,
 
     // What each promotion adds to the urge of a move.
-    urge_shared_three = 56,
-    urge_sole_three = 70,
-    urge_mixed_four = 125,
-    urge_pure_four = 160,
+    urge_shared_three = 45,
+    urge_sole_three = 50,
+    urge_mixed_four = 80,
+    urge_pure_four = 95,
     /// The least depth at which promotion is worth its time.
-    promotion_depth = 19,
+    promotion_depth = 32,
+
+    /// How many promoted moves may follow each other past the horizon.
+    promoted_moves = 3,
 
     /// A node this far above beta for each ply of depth is cut off.
     futility_margin = 83,

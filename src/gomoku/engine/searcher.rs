@@ -1,4 +1,4 @@
-//! The state of one search, which `alphabeta`, `vcf` and `root` work on.
+//! The state of one search, which `alphabeta`, `forcing` and `root` work on.
 
 use super::board::Board;
 use super::ordering::{History, MoveStack};
@@ -30,6 +30,8 @@ pub(super) struct Searcher<'a> {
     pub(super) history: History,
     pub(super) lines: BestLines,
     pub(super) mode: Mode,
+    /// How many promoted moves past the horizon lie on the current path.
+    pub(super) promoted_moves_played: i32,
 }
 
 impl<'a> Searcher<'a> {
@@ -49,6 +51,7 @@ impl<'a> Searcher<'a> {
             history: History::new(),
             lines: BestLines::new(),
             mode: Mode::Selective,
+            promoted_moves_played: 0,
         }
     }
 

@@ -129,6 +129,10 @@ pub(super) struct Window {
 impl Window {
     pub(super) const FULL: Self = Self { alpha: Value(-Value::INFINITE.0), beta: Value::INFINITE };
 
+    /// The window that only asks whether the mover wins.
+    pub(super) const WIN_OR_NOT: Self =
+        Self { alpha: Value(Value::LEAST_WIN - 1), beta: Value(Value::LEAST_WIN) };
+
     /// The window that only asks whether the value exceeds `alpha`.
     pub(super) fn above(alpha: Value) -> Self {
         Self { alpha, beta: alpha + 1 }

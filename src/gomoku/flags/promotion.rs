@@ -1,13 +1,14 @@
 //! Promotion along a line: forcing moves that also build a second line together.
 //!
 //! An empty cell *stands in* for a stone on one line if it makes an open three or a four along
-//! another, because its owner can play there with tempo. Where stones and stand-ins together make
+//! another, because its owner can play there with tempo. It must make at least an open two on the
+//! line itself, so that every shape rests on a real stone. Where stones and stand-ins together make
 //! a promising shape, which is any open three or better by the line classes, the stand-ins are
 //! promoted within their band: threes stay below fours, and nothing is ever lowered.
 
 use super::lines::{Content, Lines, Window};
 use super::rank::Classes;
-use super::{Cell, Flags, LineClass, Rank};
+use super::{Cell, CellSet, Flags, LineClass, Rank};
 use crate::game::Side;
 use crate::gomoku::point::Direction;
 
@@ -19,10 +20,12 @@ pub(super) enum Band {
 }
 
 impl Band {
-    /// The band of a cell's strongest threat along any line but `line`.
-    pub(super) fn across(classes: Classes, line: Direction) -> Option<Self> {
+    /// The band in which a cell stands in on `line`: that of its strongest threat along the others.
+    fn of(classes: Classes, line: Direction) -> Option<Self> {
         let others = classes.with(line, LineClass::Dead);
-        if others.any_at_least(LineClass::Four) {
+        if classes.along(line) < LineClass::OpenTwo {
+            None
+        } else if others.any_at_least(LineClass::Four) {
             Some(Self::Four)
         } else {
             others.any_at_least(LineClass::OpenThree).then_some(Self::Three)
@@ -46,22 +49,28 @@ pub(crate) enum Promotion {
 impl Flags {
     /// Calls `visit` for each promoted cell of `side`, with its highest promotion.
     pub(crate) fn promotions(&self, side: Side, mut visit: impl FnMut(Cell, Promotion)) {
-        // Each band's stand-ins are laid out as lines, so that a cell finds those near it by
-        // cutting a window.
+        // A bare three or four has nothing on a second line, and most forcing cells are bare.
+        let is_bare = |cell| matches!(self.rank(cell, side), Rank::Three | Rank::Four);
+        let mut cells = *self.forcing(side);
+        self.forcing(side).iter().for_each(|cell| cells.toggle_if(cell, is_bare(cell)));
+        if cells == CellSet::default() {
+            return;
+        }
+        // Each band's stand-ins are laid out as lines, to be overlaid on the real ones.
         let mut stand_ins = [Lines::default(), Lines::default()];
-        for cell in self.forcing(side).iter() {
+        for cell in cells.iter() {
             for line in Direction::ALL {
-                if let Some(band) = Band::across(self.at(cell).classes[side], line) {
+                if let Some(band) = Band::of(self.at(cell).classes[side], line) {
                     stand_ins[band as usize].toggle_along(cell, line, Content::stone(side));
                 }
             }
         }
-        for cell in self.forcing(side).iter() {
+        for cell in cells.iter() {
             let own_band =
                 if self.rank(cell, side) >= Rank::Four { Band::Four } else { Band::Three };
             let lines = Direction::ALL.into_iter();
             let promotion = lines
-                .filter(|&line| Band::across(self.at(cell).classes[side], line) == Some(own_band))
+                .filter(|&line| Band::of(self.at(cell).classes[side], line) == Some(own_band))
                 .filter_map(|line| {
                     let others = stand_ins.each_ref().map(|band| band.window(cell, line));
                     self.promotion(self.lines.window(cell, line), side, own_band, others)

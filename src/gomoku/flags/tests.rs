@@ -185,7 +185,8 @@ fn slow_promotion(position: &Position, side: Side, point: Point) -> Option<Promo
         let best = others.map(|other| flags.at(point.into()).classes[side].along(other)).max();
         let band = if best >= Some(LineClass::Four) { Band::Four } else { Band::Three };
         let legal = flags.rank(point.into(), side) != Rank::Foul;
-        (legal && best >= Some(LineClass::OpenThree)).then_some(band)
+        let rooted = flags.at(point.into()).classes[side].along(line) >= LineClass::OpenTwo;
+        (legal && rooted && best >= Some(LineClass::OpenThree)).then_some(band)
     };
     let own_band = Direction::ALL.into_iter().filter_map(|line| band(point, line)).max()?;
     let promising = |line, bands: &[Band]| {

@@ -1,24 +1,44 @@
-//! Victory by continuous fours: the search at the leaves.
+//! Wins by force: the search at the leaves.
 //!
-//! The attacker plays only fours, so each reply is forced and a win found here is a proof. Not
-//! finding one proves nothing, since only the likely fours are tried.
+//! The attacker tries continuous fours (VCF), and then promoted moves. A win found here is a
+//! proof. Not finding one proves nothing, since only the likely moves are tried.
 
+use super::alphabeta::Expect;
 use super::searcher::Searcher;
 use super::tactics::Verdict;
-use super::value::{MAX_PLY, Value};
-use crate::gomoku::flags::{Cell, Rank};
+use super::value::{Depth, MAX_PLY, Value, Window};
+use crate::gomoku::flags::{Cell, CellSet, Rank};
 
 /// The most fours tried from one leaf, so that a board full of them cannot stall an iteration.
 const FOURS_PER_LEAF: u32 = 200;
 
 impl Searcher<'_> {
-    /// A win by fours and its first move, in a position whose verdict is open.
-    pub(super) fn win_by_fours(&mut self) -> Option<(Value, Cell)> {
-        self.try_fours(None, &mut { FOURS_PER_LEAF })
+    /// The value of a win by force, in a position whose verdict is open.
+    pub(super) fn win_by_force(&mut self) -> Option<Value> {
+        self.try_fours(None, &mut { FOURS_PER_LEAF }).or_else(|| self.try_promoted_moves())
+    }
+
+    /// Asks of each promoted move only whether it wins. That is cheap against an opponent with no
+    /// fours: the replies are few, and one that holds is enough.
+    fn try_promoted_moves(&mut self) -> Option<Value> {
+        let (flags, us) = (self.board.flags(), self.board.mover());
+        if self.promoted_moves_played >= self.parameters.promoted_moves || flags.has_four(!us) {
+            return None;
+        }
+        let mut cells = CellSet::default();
+        flags.promotions(us, |cell, _| cells.toggle_if(cell, !flags.is_forbidden(cell, us)));
+        self.promoted_moves_played += 1;
+        let win = cells.iter().find_map(|cell| {
+            let defend = |s: &mut Self| s.search(Depth::ZERO, -Window::WIN_OR_NOT, Expect::Cut);
+            let value = -self.after(cell, defend);
+            value.is_win().then(|| self.lines.end_with(self.board.ply(), cell)).and(Some(value))
+        });
+        self.promoted_moves_played -= 1;
+        win
     }
 
     /// After the first four, each must lie on a line with the one before.
-    fn try_fours(&mut self, previous: Option<Cell>, budget: &mut u32) -> Option<(Value, Cell)> {
+    fn try_fours(&mut self, previous: Option<Cell>, budget: &mut u32) -> Option<Value> {
         let (flags, us) = (self.board.flags(), self.board.mover());
         if !flags.has_four(us) {
             return None;
@@ -31,7 +51,7 @@ impl Searcher<'_> {
             let worth_trying = flags.rank(cell, us) >= least
                 && previous.is_none_or(|previous| previous.shares_five_with(cell))
                 && !flags.is_forbidden(cell, us);
-            worth_trying.then(|| self.try_four(cell, budget))?.map(|value| (value, cell))
+            worth_trying.then(|| self.try_four(cell, budget))?
         })
     }
 
@@ -77,7 +97,7 @@ impl Searcher<'_> {
                 let rank = self.board.flags().rank(cell, self.board.mover());
                 (rank >= Rank::Four).then(|| self.try_four(cell, budget))?
             }),
-            Verdict::Open => self.try_fours(Some(four), budget).map(|(value, _)| value),
+            Verdict::Open => self.try_fours(Some(four), budget),
             Verdict::Lost(_) => None,
         };
         self.board.undo();

@@ -20,6 +20,7 @@
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+pub mod connect4;
 pub mod game;
 pub mod gomoku;
 #[cfg(feature = "cli")]

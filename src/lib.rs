@@ -28,4 +28,5 @@ mod lab;
 #[doc(hidden)]
 pub mod protocol;
 pub mod search;
+mod simd;
 mod sys;

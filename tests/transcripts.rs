@@ -34,3 +34,8 @@ fn replay(language: &str, program: &str) -> usize {
 fn the_gomoku_transcripts_are_true() {
     assert!(replay("gomoku", common::GOMOKU) >= 6);
 }
+
+#[test]
+fn the_connect_four_transcripts_are_true() {
+    assert!(replay("connect4", common::CONNECT4) >= 3);
+}

@@ -1,6 +1,9 @@
 //! The `flagstone` command line: arguments and wiring, one file for each subcommand.
 
 mod bench;
+mod book;
+mod lines;
+mod solve;
 
 use clap::{Parser, Subcommand};
 use std::error::Error;
@@ -22,6 +25,10 @@ struct Arguments {
 enum Command {
     /// Search a fixed set of Gomoku positions, and print the node count and the speed
     Bench(bench::Arguments),
+    /// Build the Connect Four opening book
+    Book(book::Arguments),
+    /// Find the exact scores of Connect Four positions
+    Solve(solve::Arguments),
 }
 
 /// Runs the front end: all of the `flagstone` program.
@@ -29,6 +36,8 @@ pub fn main() -> ExitCode {
     env_logger::init();
     let finish = match Arguments::parse().command {
         Command::Bench(arguments) => bench::run(&arguments),
+        Command::Book(arguments) => book::run(&arguments),
+        Command::Solve(arguments) => solve::run(&arguments),
     };
     finish.unwrap_or_else(|error| {
         // A reader that has gone away, as `head` does, is no failure.

@@ -76,6 +76,29 @@ impl Position {
         })
     }
 
+    pub(crate) fn empty_cells(&self) -> i32 {
+        (self.size.area() - self.moves.len()) as i32
+    }
+
+    /// The legal moves from the centre outwards. Left and right are told apart by the stones, so
+    /// that the mirror image of a position has the mirror image of its order.
+    pub(crate) fn columns_by_preference(&self) -> Vec<Column> {
+        let mut columns = self.legal_moves();
+        if self.columns.iter().gt(self.columns.iter().rev()) {
+            columns.reverse();
+        }
+        columns.sort_by_key(|column| (2 * column.0 + 1).abs_diff(self.size.width()));
+        columns
+    }
+
+    /// Each legal move, in order of preference, and the position after it.
+    pub(crate) fn children(&self) -> impl Iterator<Item = (Column, Self)> {
+        self.columns_by_preference().into_iter().filter_map(|column| {
+            let mut next = self.clone();
+            next.play(column).ok().map(|()| (column, next))
+        })
+    }
+
     fn is_full(&self, column: Column) -> bool {
         self.stones_in(column).len() == usize::from(self.size.height())
     }

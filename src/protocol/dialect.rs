@@ -6,6 +6,15 @@ use crate::search::Limits;
 /// Why a command cannot be carried out. The text follows `ERROR`.
 pub(super) type Refusal = String;
 
+pub(super) const NO_BOARD: &str = "there is no board yet: send START first";
+pub(super) const FULL_BOARD: &str = "the board is full: there is no move to make";
+
+/// The message before a move in a game that is already won.
+pub(super) fn game_over(engine_won: bool) -> String {
+    let winner = if engine_won { "engine" } else { "opponent" };
+    format!("the game is over: the {winner} has already won")
+}
+
 /// What the server does after a command that the dialect carried out.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Response {

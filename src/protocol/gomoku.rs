@@ -1,6 +1,8 @@
 //! The Gomoku dialect: Gomocup's protocol, and a little of Yixin-Board's.
 
-use super::dialect::{Choice, Dialect, Refusal, Response, exactly};
+use super::dialect::{
+    Choice, Dialect, FULL_BOARD, NO_BOARD, Refusal, Response, exactly, game_over,
+};
 use super::line::Keyword;
 use crate::game::{Game, Outcome, Side};
 use crate::gomoku::{Engine, Point, Position, Rule, Size};
@@ -92,7 +94,7 @@ impl Gomoku {
     }
 
     fn board(&self) -> Result<Board, Refusal> {
-        self.board.clone().ok_or_else(|| "there is no board yet: send START first".into())
+        self.board.clone().ok_or_else(|| NO_BOARD.into())
     }
 
     fn start(&mut self, size: Size) -> Response {
@@ -107,7 +109,7 @@ impl Gomoku {
     /// Adopts a board on which the engine is to move, if there is room for a move.
     fn ask_for_move(&mut self, board: Board) -> Result<Response, Refusal> {
         if board.stones.len() == board.size.area() {
-            return Err("the board is full: there is no move to make".into());
+            return Err(FULL_BOARD.into());
         }
         self.board = Some(Board { to_move: Owner::Engine, ..board });
         Ok(Response::Move)
@@ -203,7 +205,7 @@ impl Dialect for Gomoku {
         let position = board.position(self.rule)?;
         let (point, message) = match self.engine.search(&position, limits) {
             Some(report) => (report.best_move, report.to_string()),
-            None => any_move(&position).ok_or("the board is full: there is no move to make")?,
+            None => any_move(&position).ok_or(FULL_BOARD)?,
         };
         board.place(point, Owner::Engine)?;
         self.board = Some(board);
@@ -215,8 +217,7 @@ impl Dialect for Gomoku {
 fn any_move(position: &Position) -> Option<(Point, String)> {
     let us = position.side_to_move();
     let point = position.open_points(us).chain(position.open_points(!us)).next()?;
-    let winner = if position.outcome() == Some(Outcome::Win(us)) { "engine" } else { "opponent" };
-    Some((point, format!("the game is over: the {winner} has already won")))
+    Some((point, game_over(position.outcome() == Some(Outcome::Win(us)))))
 }
 
 /// The rule is a sum of bits, and one GUI offers each as a checkbox. Renju outranks the others.

@@ -1,8 +1,9 @@
 //! The line protocol that managers and GUIs speak. `protocol.md` is its reference.
 //!
-//! A thread reads and parses [`line`]s into the [`inbox`], from where the [`server`] takes them in
-//! order. The server knows the commands' manners and the [`settings`]; a [`dialect`] knows the game.
+//! A thread reads and parses `line`s into the `inbox`, from where the `server` takes them in
+//! order. The server knows the commands' manners and the `settings`; a `dialect` knows the game.
 
+mod connect4;
 mod dialect;
 mod gomoku;
 mod inbox;
@@ -16,4 +17,9 @@ use std::process::ExitCode;
 /// Runs the Gomoku engine on standard input and output: all of `pbrain-flagstone`.
 pub fn gomoku_main() -> ExitCode {
     program::run(gomoku::Gomoku::new())
+}
+
+/// Runs the Connect Four engine on standard input and output: all of `connect4-flagstone`.
+pub fn connect4_main() -> ExitCode {
+    program::run(connect4::Connect4::new())
 }

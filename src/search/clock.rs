@@ -66,6 +66,19 @@ impl Clock {
         }
     }
 
+    /// A clock for one part of the search, which may use this percentage of its time and nodes.
+    pub(crate) fn share(&self, percent: u32) -> Self {
+        let part = |budget: Budget| {
+            let end = budget.soft.saturating_mul(2).min(budget.hard) / 100 * percent;
+            Budget { soft: end, hard: end }
+        };
+        let max_nodes = match self.max_nodes {
+            u64::MAX => u64::MAX,
+            nodes => nodes / 100 * u64::from(percent),
+        };
+        Self { budget: self.budget.map(part), max_nodes, ..self.clone() }
+    }
+
     pub(crate) fn elapsed(&self) -> Duration {
         self.started.elapsed()
     }
@@ -122,6 +135,11 @@ impl NodeCounter {
         }
         self.nodes += 1;
         true
+    }
+
+    /// Counts nodes that were searched elsewhere.
+    pub(crate) fn add(&mut self, nodes: u64) {
+        self.nodes += nodes;
     }
 
     #[cold]

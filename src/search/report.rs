@@ -55,6 +55,13 @@ pub struct Report<M> {
 }
 
 impl<M> Report<M> {
+    /// The same report, with its moves in another form.
+    pub(crate) fn map_moves<T>(self, convert: impl Fn(M) -> T) -> Report<T> {
+        let Self { best_move, continuation, score, depth, nodes, time } = self;
+        let continuation = continuation.into_iter().map(&convert).collect();
+        Report { best_move: convert(best_move), continuation, score, depth, nodes, time }
+    }
+
     /// A move chosen without search.
     pub(crate) fn unsearched(best_move: M, score: Score) -> Self {
         let continuation = Vec::new();

@@ -5,6 +5,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Output, Stdio};
 use std::time::Duration;
 
+pub const CONNECT4: &str = env!("CARGO_BIN_EXE_connect4-flagstone");
 pub const GOMOKU: &str = env!("CARGO_BIN_EXE_pbrain-flagstone");
 
 /// A command with every stream piped and no logging.

@@ -181,6 +181,7 @@ impl Deepening for Root<'_> {
             || depth >= MAX_DEPTH.min(3 * empty_cells as u32);
         let score = match Score::from(value) {
             // Black, left with one point and that a foul, loses by the move itself.
+            Score::Win(plies) => Score::Win(plies.min(empty_cells as u32)),
             Score::Loss(plies) => Score::Loss(plies.min(empty_cells as u32)),
             score => score,
         };

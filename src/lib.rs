@@ -27,6 +27,7 @@ pub mod gomoku;
 mod lab;
 #[doc(hidden)]
 pub mod protocol;
+pub mod record;
 pub mod search;
 mod simd;
 mod sys;

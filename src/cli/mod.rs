@@ -2,6 +2,7 @@
 
 mod bench;
 mod book;
+mod convert;
 mod lines;
 mod solve;
 
@@ -27,6 +28,8 @@ enum Command {
     Bench(bench::Arguments),
     /// Build the Connect Four opening book
     Book(book::Arguments),
+    /// Convert game records between .psq, SGF, JSON Lines and lists of moves
+    Convert(convert::Arguments),
     /// Find the exact scores of Connect Four positions
     Solve(solve::Arguments),
 }
@@ -37,6 +40,7 @@ pub fn main() -> ExitCode {
     let finish = match Arguments::parse().command {
         Command::Bench(arguments) => bench::run(&arguments),
         Command::Book(arguments) => book::run(&arguments),
+        Command::Convert(arguments) => convert::run(&arguments),
         Command::Solve(arguments) => solve::run(&arguments),
     };
     finish.unwrap_or_else(|error| {

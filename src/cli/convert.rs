@@ -1,0 +1,156 @@
+//! `flagstone convert`.
+
+use super::Finish;
+use crate::gomoku::Rule;
+use crate::record::files::{Format, GameFile, draft_beside, words};
+use crate::record::{Assumptions, FileError};
+use std::collections::HashSet;
+use std::error::Error;
+use std::fs;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf, is_separator};
+use std::process::ExitCode;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Games as .psq, .rec, SGF, games.jsonl or lists of moves; - is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The format to write [default: by the extension of --out, or else moves]
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    to: Option<Format>,
+    /// A file for all the games, or a folder for one file each [default: standard output]
+    #[arg(long, value_name = "PATH")]
+    out: Option<PathBuf>,
+    /// Replace files that exist
+    #[arg(long)]
+    force: bool,
+    /// The rule, where a file has none: freestyle, standard, renju, caro or standard-caro
+    #[arg(long, value_parser = words::rule)]
+    rule: Option<Rule>,
+    /// The board, where a file has none: 20 or 8x7
+    #[arg(long, value_parser = words::size)]
+    size: Option<(u32, u32)>,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Finish {
+    let by_extension = || Format::of_extension(arguments.out.as_deref()?);
+    let format = arguments.to.or_else(by_extension).unwrap_or(Format::Moves);
+    let assumptions = Assumptions { rule: arguments.rule, size: arguments.size };
+    let mut output = Output::new(arguments, format);
+    let mut status = ExitCode::SUCCESS;
+    let mut fail = |error: FileError| {
+        let _ = writeln!(io::stderr(), "error: {error}");
+        status = ExitCode::FAILURE;
+    };
+    for path in &arguments.files {
+        let (path, file) = match path.to_str() {
+            Some("-") => (Path::new("stdin"), GameFile::read(Path::new("stdin"), io::stdin())),
+            _ => (path.as_path(), GameFile::open(path)),
+        };
+        let Ok(file) = file.map_err(&mut fail) else { continue };
+        let mut games = (1..).zip(file.games(assumptions)).peekable();
+        while let Some((number, game)) = games.next() {
+            let Ok(game) = game.map_err(&mut fail) else { continue };
+            if let Some(warning) = game.warning {
+                let _ = writeln!(io::stderr(), "warning: {warning}");
+            }
+            let numbered = (number > 1 || games.peek().is_some()).then_some(number);
+            match format.write(&game.record) {
+                Ok(text) => output.add(path, numbered, &text)?,
+                Err(cause) => fail(FileError::new(path, format!("game {number}: {cause}"))),
+            }
+        }
+    }
+    output.finish()?;
+    Ok(status)
+}
+
+/// Where the games go.
+struct Output<'a> {
+    format: Format,
+    force: bool,
+    place: Place<'a>,
+    /// The games for one file, or the one game that a `.psq` on standard output may hold.
+    held: String,
+}
+
+enum Place<'a> {
+    Stdout(BufWriter<io::Stdout>),
+    File(&'a Path),
+    /// With the names used so far, in lower case since some file systems ignore it.
+    Folder(&'a Path, HashSet<String>),
+}
+
+impl<'a> Output<'a> {
+    fn new(arguments: &'a Arguments, format: Format) -> Self {
+        let is_folder = |path: &Path| {
+            let is_new_name = path.extension().is_none() && !path.exists();
+            path.is_dir() || is_new_name || path.to_string_lossy().ends_with(is_separator)
+        };
+        let place = match &arguments.out {
+            None => Place::Stdout(BufWriter::new(io::stdout())),
+            Some(path) if is_folder(path) => Place::Folder(path, HashSet::new()),
+            Some(path) => Place::File(path),
+        };
+        Self { format, force: arguments.force, place, held: String::new() }
+    }
+
+    /// Takes a game from `source`. It has a `number` if it is one of several there.
+    fn add(
+        &mut self,
+        source: &Path,
+        number: Option<usize>,
+        text: &str,
+    ) -> Result<(), Box<dyn Error>> {
+        match &mut self.place {
+            Place::Folder(folder, used) => {
+                let stem = source.file_stem().unwrap_or_default().to_string_lossy();
+                let stem = number.map_or(stem.to_string(), |number| format!("{stem}-{number:04}"));
+                let copies = (2..=usize::MAX).map(|copy| format!("{stem} ({copy})"));
+                let mut names = std::iter::once(stem.clone()).chain(copies);
+                let name = names.find(|name| used.insert(name.to_lowercase())).unwrap_or_default();
+                let path = folder.join(format!("{name}.{}", self.format.extension()));
+                write_file(&path, text, self.force)?;
+            }
+            _ if self.format == Format::Psq && !self.held.is_empty() => {
+                return Err("a .psq file holds one game; name a folder with --out".into());
+            }
+            Place::Stdout(stdout) if self.format != Format::Psq => {
+                stdout.write_all(text.as_bytes())?;
+            }
+            _ => self.held.push_str(text),
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Result<(), Box<dyn Error>> {
+        match self.place {
+            Place::Stdout(mut stdout) => {
+                stdout.write_all(self.held.as_bytes())?;
+                stdout.flush()?;
+            }
+            Place::File(path) if !self.held.is_empty() => write_file(path, &self.held, self.force)?,
+            Place::File(_) | Place::Folder(..) => {}
+        }
+        Ok(())
+    }
+}
+
+/// Writes the file whole or not at all. One that already has this text is left alone, so that a
+/// command can be run again after a match has gone on.
+fn write_file(path: &Path, text: &str, force: bool) -> Result<(), FileError> {
+    let write = || match fs::metadata(path) {
+        // A device or a pipe must be written to, not replaced.
+        Ok(existing) if !existing.is_file() => fs::write(path, text),
+        Ok(_) if fs::read(path).is_ok_and(|old| old == text.as_bytes()) => Ok(()),
+        Ok(_) if !force => Err(io::Error::other("the file exists; --force replaces it")),
+        _ => {
+            fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
+            let mut draft = draft_beside(path)?;
+            draft.write_all(text.as_bytes())?;
+            draft.persist(path).map(drop).map_err(|error| error.error)
+        }
+    };
+    write().map_err(|cause| FileError::new(path, cause))
+}

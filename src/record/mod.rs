@@ -1,0 +1,26 @@
+//! Game records: the moves with their thinking times and scores, and how the game ended.
+//!
+//! ```
+//! use flagstone::connect4::{Column, GREEN, Position, Size};
+//! use flagstone::game::Outcome;
+//! use flagstone::record::{Note, Reason, Record};
+//! use std::time::Duration;
+//!
+//! let mut record = Record::new(Position::parse(Size::default(), "121212")?);
+//! record.play(Column(0), Note::timed(Duration::from_millis(40)))?;
+//! let ending = record.ending().expect("that makes four");
+//! assert_eq!((ending.outcome, ending.reason), (Outcome::Win(GREEN), Reason::Line));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! With the `cli` feature, `load` and `save` read and write the formats in `docs/records.md`.
+
+mod ending;
+#[cfg(feature = "cli")]
+pub(crate) mod files;
+mod history;
+
+pub use ending::{Ending, Reason};
+#[cfg(feature = "cli")]
+pub use files::{Assumptions, FileError, Loaded, load, save};
+pub use history::{AnyRecord, Note, Record};

@@ -15,6 +15,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! The [`player`] module shows how to write a player of your own, and [`record`] keeps games.
+//!
 //! The default `cli` feature builds the `flagstone` front end. A library user can turn it off.
 
 #[cfg(feature = "cli")]
@@ -25,6 +27,7 @@ pub mod game;
 pub mod gomoku;
 #[cfg(feature = "cli")]
 mod lab;
+pub mod player;
 #[doc(hidden)]
 pub mod protocol;
 pub mod record;

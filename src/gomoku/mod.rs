@@ -5,6 +5,7 @@
 
 mod engine;
 mod flags;
+pub(crate) mod greedy;
 mod point;
 mod position;
 mod renju;

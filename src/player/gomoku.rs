@@ -1,0 +1,109 @@
+//! The built-in players' knowledge of Gomoku, and its engine as a player.
+
+use super::even::even_opening;
+use super::playable::{Content, Playable, best_of, gain_in_rows};
+use super::{Choice, Forfeit, Observer, Player, Swap2};
+use crate::game::Game;
+use crate::gomoku::{Engine, Point, Position, greedy};
+use crate::search::Limits;
+
+/// How far from the centre the stones of a generated opening may lie.
+const OPENING_REACH: u8 = 4;
+
+fn distance(a: Point, b: Point) -> u8 {
+    a.x.abs_diff(b.x).max(a.y.abs_diff(b.y))
+}
+
+fn centre(position: &Position) -> Point {
+    Point::new(position.size().width() / 2, position.size().height() / 2)
+}
+
+/// The legal points that pass a test, or failing any, all the options.
+fn options_where(position: &Position, test: impl Fn(Point) -> bool) -> Vec<Point> {
+    let mut points = position.options();
+    if points.iter().any(|&point| test(point)) {
+        points.retain(|&point| test(point));
+    }
+    points
+}
+
+impl Playable for Position {
+    const MINIMAX_DEPTH: u32 = 2;
+    const EVEN: i32 = 40;
+
+    fn engine(seed: u64) -> Box<dyn Player<Self> + Send> {
+        Box::new(Searching { engine: Engine::with_seed(seed), seed })
+    }
+
+    fn options(&self) -> Vec<Point> {
+        let legal = self.legal_moves();
+        if legal.is_empty() && self.outcome().is_none() {
+            return self.size().points().filter(|&point| self.stone_at(point).is_none()).collect();
+        }
+        legal
+    }
+
+    /// The points next to a stone. Every move that makes or stops a five is one.
+    fn candidates(&self) -> Vec<Point> {
+        let is_empty = self.stones().next().is_none();
+        options_where(self, |Point { x, y }| {
+            let around = |at: u8| at.saturating_sub(1)..=at + 1;
+            let mut neighbours = around(x).flat_map(|x| around(y).map(move |y| Point::new(x, y)));
+            neighbours.any(|point| self.stone_at(point).is_some())
+                || (is_empty && Point::new(x, y) == centre(self))
+        })
+    }
+
+    fn opening_options(&self) -> Vec<Point> {
+        options_where(self, |point| distance(point, centre(self)) <= OPENING_REACH)
+    }
+
+    fn greediest(&self) -> Vec<Point> {
+        if self.stones().next().is_none() {
+            return vec![centre(self)];
+        }
+        let urgency = greedy::urgency(self);
+        best_of(self.options(), |&point| urgency(point))
+    }
+
+    fn gain(&self, next: Point) -> i32 {
+        gain_in_rows(5, self.side_to_move(), |dx, dy| {
+            match Point::new(next.x.wrapping_add_signed(dx), next.y.wrapping_add_signed(dy)) {
+                point if !self.size().contains(point) => Content::Wall,
+                point => self.stone_at(point).map_or(Content::Empty, Content::Stone),
+            }
+        })
+    }
+}
+
+struct Searching {
+    engine: Engine,
+    seed: u64,
+}
+
+impl Player<Position> for Searching {
+    fn new_game(&mut self, _: &Position, seed: u64) -> Result<(), Forfeit> {
+        self.seed = seed;
+        self.engine.set_seed(seed);
+        self.engine.new_game();
+        Ok(())
+    }
+
+    fn choose(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        observe: Observer<Point>,
+    ) -> Result<Choice<Point>, Forfeit> {
+        Choice::searched(self.engine.search_observed(position, limits, observe))
+    }
+
+    /// The opponent takes the better side of the first three stones, so they had best be even.
+    fn swap2(&mut self, position: &Position, limits: &Limits) -> Result<Swap2<Point>, Forfeit> {
+        if position.moves().is_empty() {
+            let opening = even_opening(position, 3, self.seed, &mut *Position::engine(0));
+            return Ok(Swap2::Place(opening.moves().to_vec()));
+        }
+        Ok(self.choose(position, limits, &mut |_| {})?.or_swap())
+    }
+}

@@ -1,0 +1,93 @@
+//! Asks players for their moves, runs their clocks, and judges by the plain rules.
+
+use super::{Forfeit, Observer, Player};
+use crate::game::{Game, Side};
+use crate::record::{Note, Reason, Record};
+use crate::search::{Limits, StopSignal};
+use std::time::{Duration, Instant};
+
+/// What one player may spend on a game. The default sets no limit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Terms {
+    /// The time for each move.
+    pub turn_time: Option<Duration>,
+    /// The time for all its moves.
+    pub game_time: Option<Duration>,
+    /// How far a move may run over either time before it loses.
+    pub tolerance: Duration,
+    /// The positions to visit for each move.
+    pub nodes: Option<u64>,
+    /// The depth to search each move to.
+    pub depth: Option<u32>,
+    /// The bytes that the player may use.
+    pub memory: Option<u64>,
+}
+
+impl Terms {
+    /// Asks a question of a player that has already `spent` some time, and times the answer.
+    pub(crate) fn timed<T>(
+        &self,
+        spent: Duration,
+        stop: &StopSignal,
+        ask: impl FnOnce(&Limits) -> Result<T, Forfeit>,
+    ) -> Result<(T, Duration), Forfeit> {
+        let Self { turn_time, game_time, tolerance, nodes, depth, memory } = *self;
+        let time_left = game_time.map(|time| time.saturating_sub(spent));
+        let (now, stop) = (Instant::now(), stop.clone());
+        let answer =
+            ask(&Limits { turn_time, time_left, depth, nodes, memory, started: Some(now), stop })?;
+        let time = now.elapsed();
+        // The tolerance is for the game's time as a whole, so it cannot be spent on every move.
+        for (what, used, limit) in [("move", time, turn_time), ("game", spent + time, game_time)] {
+            if let Some(limit) = limit.filter(|limit| used > limit.saturating_add(tolerance)) {
+                let [used, limit, tolerance] = [used, limit, tolerance].map(|t| t.as_millis());
+                let detail = format!(
+                    "the {what} took {used} ms, over the limit of {limit} ms and {tolerance} ms of tolerance"
+                );
+                return Err(Forfeit::new(Reason::Timeout, detail));
+            }
+        }
+        Ok((answer, time))
+    }
+}
+
+/// Has `player` make the next move, and adds that to the record, or else the ending if the player
+/// forfeits. Raising `stop` means "move now"; a player that cannot leaves the record as it was.
+pub fn take_turn<G: Game>(
+    record: &mut Record<G>,
+    player: &mut dyn Player<G>,
+    terms: &Terms,
+    stop: &StopSignal,
+    observe: Observer<G::Move>,
+) {
+    if record.ending().is_some() {
+        return;
+    }
+    let side = record.position().side_to_move();
+    let ask = |limits: &Limits| player.choose(record.position(), limits, observe);
+    let turn = terms.timed(record.time_spent(side), stop, ask).and_then(|(choice, time)| {
+        let note = Note { time: Some(time), score: choice.score };
+        record.play(choice.chosen, note).map_err(|cause| {
+            Forfeit::new(Reason::Illegal, format!("played {}: {cause}", choice.chosen))
+        })
+    });
+    if let Some(forfeit) = turn.err().filter(|_| !stop.is_raised()) {
+        record.declare(forfeit.by(side));
+    }
+}
+
+/// Plays until the game ends or `stop` is raised. The players and their terms are in the order of
+/// [`Side`]. Call [`Player::new_game`] first on any that has played before.
+pub fn play_game<G: Game>(
+    record: &mut Record<G>,
+    [first, second]: [&mut dyn Player<G>; 2],
+    terms: [Terms; 2],
+    stop: &StopSignal,
+) {
+    while record.ending().is_none() && !stop.is_raised() {
+        let side = record.position().side_to_move();
+        let player = if side == Side::First { &mut *first } else { &mut *second };
+        take_turn(record, player, &terms[side], stop, &mut |_| {});
+    }
+}

@@ -179,6 +179,7 @@ fn anything_else_is_refused_with_file_line_and_cause() {
         ("a.psq", &format!("{header}8,8,0\nB,9,0\n1,1,0\n"), "line 3: expected a move"),
         ("a.psq", &format!("{header}8,8,0\n9,"), "line 3: expected a move"),
         ("a.psq", &format!("{header}8,8\n0,9\n1,1\n"), "line 3: move 2: 0,9 is off the 15x15"),
+        ("a.psq", &PSQ.replace("stone 1", "stone 2"), "line 9: expected Flagstone 1,"),
         ("a.rec", "x\ny\n", "line 2: no move follows"),
         ("a.sgf", "(;GM[3])", "line 1: expected Gomoku"),
         ("a.sgf", "(;B[hh]\n;B[ii];W[aa])", "line 2: move 2: B moves twice"),
@@ -209,6 +210,7 @@ fn convert_goes_on_after_a_bad_game_and_takes_rule_and_size() {
     let (ok, games, errors) = convert(here.path(), "- missing.psq", "4 4 5\nh8 \x1b[2J\nh8\n");
     assert_eq!((ok, games.as_str(), errors.lines().count()), (false, "445\nh8\n", 2));
     assert!(errors.contains("stdin, line 2") && !errors.contains('\x1b'), "{errors}");
+    assert_eq!(convert(here.path(), "-", &"prose\n".repeat(999)).2.lines().count(), 11);
     let six = "d8a1e8a3f8a5h8a7i8a9g8t20b2\n";
     assert_eq!(
         convert(here.path(), "- --rule 1 --size 20", six),

@@ -33,6 +33,9 @@ pub(super) struct Arguments {
     size: Option<(u32, u32)>,
 }
 
+/// A file with this many faults and no game is something else altogether.
+const MOST_ERRORS_BEFORE_A_GAME: usize = 10;
+
 pub(super) fn run(arguments: &Arguments) -> Finish {
     let by_extension = || Format::of_extension(arguments.out.as_deref()?);
     let format = arguments.to.or_else(by_extension).unwrap_or(Format::Moves);
@@ -49,9 +52,15 @@ pub(super) fn run(arguments: &Arguments) -> Finish {
             _ => (path.as_path(), GameFile::open(path)),
         };
         let Ok(file) = file.map_err(&mut fail) else { continue };
+        let mut has_a_game = false;
         let mut games = (1..).zip(file.games(assumptions)).peekable();
         while let Some((number, game)) = games.next() {
+            if game.is_err() && !has_a_game && number > MOST_ERRORS_BEFORE_A_GAME {
+                fail(FileError::new(path, "no game so far could be read, so the rest is skipped"));
+                break;
+            }
             let Ok(game) = game.map_err(&mut fail) else { continue };
+            has_a_game = true;
             if let Some(warning) = game.warning {
                 let _ = writeln!(io::stderr(), "warning: {warning}");
             }
@@ -138,7 +147,7 @@ impl<'a> Output<'a> {
 }
 
 /// Writes the file whole or not at all. One that already has this text is left alone, so that a
-/// command can be run again after a match has gone on.
+/// folder can be brought up to date after a match has gone on.
 fn write_file(path: &Path, text: &str, force: bool) -> Result<(), FileError> {
     let write = || match fs::metadata(path) {
         // A device or a pipe must be written to, not replaced.

@@ -113,12 +113,7 @@ impl Stored {
     pub(crate) fn ending(&self) -> Result<Option<Ending>, String> {
         let Some(result) = &self.result else { return Ok(None) };
         let outcome: Outcome = words::result(result)?;
-        let reason = match &self.reason {
-            Some(word) => {
-                Reason::from_word(word).ok_or_else(|| expected("a known reason", word))?
-            }
-            None => Reason::Unstated,
-        };
+        let reason = self.reason.as_deref().map_or(Ok(Reason::Unstated), words::reason)?;
         Ok(Some(Ending { outcome, reason, detail: self.detail.clone() }))
     }
 

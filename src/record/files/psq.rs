@@ -156,6 +156,8 @@ impl<'a> Trailer<'a> {
         for &(line, text) in rest {
             if let Some(fields) = text.strip_prefix(SIGNATURE) {
                 trailer.read_signed(fields).map_err(|cause| Problem::at(line, cause))?;
+            } else if text.contains("Flagstone") {
+                return Err(Problem::expected(line, &format!("{SIGNATURE} and the rule"), text));
             } else if let Some((result @ ("0" | "1" | "2"), league)) = text.split_once(',') {
                 trailer.judged = Some((result == "0", league));
             } else if is_status(text) {
@@ -171,7 +173,7 @@ impl<'a> Trailer<'a> {
         let mut fields = fields.split(',').map(str::trim);
         self.rule = fields.next().map(words::rule).transpose()?;
         let outcome = fields.next().map(words::result).transpose()?;
-        let reason = fields.next().and_then(Reason::from_word).unwrap_or(Reason::Unstated);
+        let reason = fields.next().map_or(Ok(Reason::Unstated), words::reason)?;
         self.ending = outcome.map(|outcome| Ending::new(outcome, reason));
         Ok(())
     }

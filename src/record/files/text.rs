@@ -30,7 +30,7 @@ pub(super) fn read(path: &Path, input: impl Read) -> Result<String, FileError> {
     }
     let (decoded, ..) = encoding_of(&bytes).decode(&bytes);
     // DOS ends a file with Ctrl-Z, and joining files leaves byte-order marks in the middle.
-    let mut text = decoded.trim_end_matches(['\x1a', '\0']).replace("\r\n", "\n");
+    let mut text = decoded.trim_end_matches('\x1a').replace("\r\n", "\n");
     for (mark, replacement) in [('\r', "\n"), ('\u{feff}', "")] {
         if text.contains(mark) {
             text = text.replace(mark, replacement);
@@ -89,12 +89,12 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
 }
 
-/// As [`lines`], less what follows a `#`.
+/// As [`lines`], less what follows a `#`, and a spreadsheet's rows of bare separators.
 pub(super) fn typed_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     let lines = lines(text).map(|(number, line)| {
         (number, line.split_once('#').map_or(line, |(before, _)| before.trim_end()))
     });
-    lines.filter(|(_, line)| !line.is_empty())
+    lines.filter(|(_, line)| !line.trim_matches([',', ';', ' ', '\t']).is_empty())
 }
 
 /// Text from outside that is safe on one line of a terminal: no control codes, and no marks that

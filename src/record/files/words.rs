@@ -3,6 +3,7 @@
 use super::error::expected;
 use crate::game::{Outcome, Side};
 use crate::gomoku::Rule;
+use crate::record::Reason;
 use crate::search::Score;
 
 /// A rule by its name or its protocol number.
@@ -46,4 +47,8 @@ pub(super) fn result(text: &str) -> Result<Outcome, String> {
     let all = [Outcome::Win(Side::First), Outcome::Win(Side::Second), Outcome::Draw];
     let found = all.into_iter().find(|&outcome| result_word(outcome) == text);
     found.ok_or_else(|| expected("the result 1-0, 0-1 or 1/2-1/2", text))
+}
+
+pub(super) fn reason(text: &str) -> Result<Reason, String> {
+    Reason::from_word(text).ok_or_else(|| expected("a reason such as line or timeout", text))
 }

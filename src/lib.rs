@@ -20,6 +20,8 @@
 //! The default `cli` feature builds the `flagstone` front end. A library user can turn it off.
 
 #[cfg(feature = "cli")]
+mod arena;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 pub mod connect4;

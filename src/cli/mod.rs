@@ -4,6 +4,7 @@ mod bench;
 mod book;
 mod convert;
 mod lines;
+mod matches;
 mod solve;
 
 use clap::{Parser, Subcommand};
@@ -30,6 +31,8 @@ enum Command {
     Book(book::Arguments),
     /// Convert game records between .psq, SGF, JSON Lines and lists of moves
     Convert(convert::Arguments),
+    /// Play a match between engines, and rate them
+    Match(Box<matches::Arguments>),
     /// Find the exact scores of Connect Four positions
     Solve(solve::Arguments),
 }
@@ -41,6 +44,7 @@ pub fn main() -> ExitCode {
         Command::Bench(arguments) => bench::run(&arguments),
         Command::Book(arguments) => book::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
+        Command::Match(arguments) => matches::run(&arguments),
         Command::Solve(arguments) => solve::run(&arguments),
     };
     finish.unwrap_or_else(|error| {

@@ -22,7 +22,7 @@ pub enum BuiltIn {
 }
 
 impl BuiltIn {
-    /// Every one, from the weakest.
+    /// Every one.
     pub const ALL: &[Self] = &[Self::Random, Self::Greedy, Self::Minimax, Self::Engine];
 
     /// The player with this name: `random`, `greedy`, `minimax` or `engine`.

@@ -41,3 +41,5 @@ mod referee;
 pub use built_in::BuiltIn;
 pub use interface::{Choice, Forfeit, Observer, Player, Swap2};
 pub use referee::{Terms, play_game, take_turn};
+#[cfg(feature = "cli")]
+pub(crate) use {even::even_opening, playable::Playable};

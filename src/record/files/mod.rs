@@ -3,6 +3,7 @@
 mod error;
 pub(crate) mod jsonl;
 mod move_list;
+pub(crate) mod openings;
 mod psq;
 mod replay;
 mod sgf;
@@ -31,11 +32,14 @@ pub struct Assumptions {
 }
 
 impl Assumptions {
-    fn gomoku_size(self, usual: gomoku::Size) -> Result<gomoku::Size, gomoku::SizeError> {
+    pub(crate) fn gomoku_size(
+        self,
+        usual: gomoku::Size,
+    ) -> Result<gomoku::Size, gomoku::SizeError> {
         self.size.map_or(Ok(usual), |(width, height)| gomoku::Size::new(width, height))
     }
 
-    fn connect4_size(self) -> Result<connect4::Size, connect4::SizeError> {
+    pub(crate) fn connect4_size(self) -> Result<connect4::Size, connect4::SizeError> {
         let sized = |(width, height)| connect4::Size::new(width, height);
         self.size.map_or(Ok(connect4::Size::default()), sized)
     }
@@ -176,6 +180,7 @@ impl GameFile {
             _ if has_extension(path, "rec") => one(psq::read_rec(text, assumptions)),
             _ if has_extension(path, "psq") => one(psq::read(path, text, assumptions)),
             _ if has_extension(path, "sgf") => Box::new(sgf::read(text, assumptions)),
+            _ if has_extension(path, "jsonl") => Box::new(jsonl::read(text)),
             _ if psq::looks_like_rec(text) => one(psq::read_rec(text, assumptions)),
             _ => move_list::read(text, assumptions),
         }

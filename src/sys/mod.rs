@@ -1,6 +1,9 @@
 //! The few things that need the operating system directly.
 #![allow(unsafe_code)]
 
+#[cfg(feature = "cli")]
+pub(crate) mod process;
+
 use std::ops::Deref;
 use std::ptr::NonNull;
 use std::sync::atomic::AtomicU64;

@@ -1,0 +1,258 @@
+//! One engine process: sends a request, waits for the answer, and says what went wrong.
+
+use super::Launch;
+use super::lines::{Lines, trimmed};
+use super::message::after_keyword;
+use super::transcript::Transcript;
+use crate::player::Forfeit;
+use crate::record::Reason;
+use crate::search::StopSignal;
+use crate::sys::process::Process;
+use std::io::ErrorKind;
+use std::time::{Duration, Instant};
+
+/// How often a wait looks at the stop signal, the process and its memory.
+const TICK: Duration = Duration::from_millis(25);
+/// How long an engine has to obey `YXSTOP` or `END`, or to finish dying.
+const GRACE: Duration = Duration::from_millis(300);
+
+/// What a line means to whoever asked.
+pub(super) enum Heard<T> {
+    Nothing,
+    /// The engine waits for these lines before it answers.
+    Prompt(String),
+    Answer(Result<T, Forfeit>),
+}
+
+impl Heard<()> {
+    pub(super) fn ok(line: &str) -> Self {
+        after_keyword(line, "OK").map_or(Self::Nothing, |_| Self::Answer(Ok(())))
+    }
+}
+
+/// How long to wait for an answer.
+pub(super) struct Patience<'a> {
+    pub(super) started: Instant,
+    pub(super) limit: Option<Duration>,
+    pub(super) tolerance: Duration,
+    /// How long to go on waiting after an `ERROR` or `UNKNOWN` line, which may be mere noise.
+    pub(super) after_complaint: Duration,
+    pub(super) memory: Option<u64>,
+    pub(super) stop: &'a StopSignal,
+    pub(super) is_start_up: bool,
+}
+
+impl<'a> Patience<'a> {
+    pub(super) fn start_up(
+        limit: Duration,
+        after_complaint: Duration,
+        stop: &'a StopSignal,
+    ) -> Self {
+        let (started, limit, tolerance) = (Instant::now(), Some(limit), Duration::ZERO);
+        Self { started, limit, tolerance, after_complaint, memory: None, stop, is_start_up: true }
+    }
+
+    fn remaining(&self) -> Duration {
+        let allowed = self.limit.unwrap_or(Duration::MAX).saturating_add(self.tolerance);
+        allowed.saturating_sub(self.started.elapsed())
+    }
+
+    fn timeout(&self) -> Forfeit {
+        let times = [self.started.elapsed(), self.limit.unwrap_or_default(), self.tolerance];
+        let [waited, limit, tolerance] = times.map(|time| time.as_millis());
+        let detail = if self.is_start_up {
+            format!("no OK after {waited} ms, with a start-up limit of {limit} ms")
+        } else {
+            format!(
+                "no move after {waited} ms, with a limit of {limit} ms and {tolerance} ms of tolerance"
+            )
+        };
+        Forfeit::new(Reason::Timeout, detail)
+    }
+}
+
+pub(super) struct Session {
+    process: Process,
+    lines: Lines,
+    transcript: Transcript,
+}
+
+impl Session {
+    pub(super) fn start(launch: &Launch) -> Result<Self, Forfeit> {
+        let start = || {
+            let (process, stderr) = Process::spawn(&mut launch.command()?)?;
+            Ok(Self { process, lines: Lines::default(), transcript: Transcript::reading(stderr)? })
+        };
+        start().map_err(|cause: std::io::Error| {
+            let program = launch.program();
+            let is_here = !program.contains(std::path::is_separator)
+                && std::path::Path::new(program).is_file();
+            let hint = if is_here {
+                format!("; for the file here, write ./{program}")
+            } else {
+                String::new()
+            };
+            Forfeit::new(Reason::Crash, format!("cannot run {program}: {cause}{hint}"))
+        })
+    }
+
+    /// Sends `request`, and passes each line that is not blank to `hear` until one is the answer.
+    pub(super) fn ask<T>(
+        &mut self,
+        request: &str,
+        patience: &Patience,
+        mut hear: impl FnMut(&str) -> Heard<T>,
+    ) -> Result<T, Forfeit> {
+        self.send(request)?;
+        let mut wait = Wait::new(patience);
+        loop {
+            while let Some(line) = self.lines.next() {
+                self.transcript.received(&line);
+                let line = trimmed(&line);
+                if line.is_empty() {
+                    continue;
+                }
+                match hear(line) {
+                    Heard::Answer(answer) => return self.check_memory(patience).and(answer),
+                    Heard::Prompt(lines) => self.send(&lines)?,
+                    Heard::Nothing => wait.note(line),
+                }
+            }
+            self.read_more(&mut wait).inspect_err(|_| {
+                let unfinished = self.lines.take_unfinished();
+                if !unfinished.is_empty() {
+                    self.transcript.received(&(unfinished + " (no line end)"));
+                }
+            })?;
+        }
+    }
+
+    /// Waits a little for more output. Output does not put off any check, since it may be a flood.
+    fn read_more(&mut self, wait: &mut Wait) -> Result<(), Forfeit> {
+        let patience = wait.patience;
+        let remaining = wait.remaining();
+        if remaining.is_zero() {
+            return Err(wait.refusal().unwrap_or_else(|| patience.timeout()));
+        }
+        if patience.stop.is_raised() && wait.stopped.is_none() {
+            wait.stopped = Some(Instant::now());
+            if !patience.is_start_up {
+                self.send("YXSTOP\n")?;
+            }
+        }
+        let has_ended = wait.is_tick() && {
+            self.check_memory(patience)?;
+            self.process.exit_status(Duration::ZERO).is_some()
+        };
+        // A child of the engine's may hold the pipe open, so silence after the exit is an end too.
+        match self.process.receive(remaining.min(TICK)) {
+            Some([]) => {
+                Err(wait.refusal().filter(|_| patience.is_start_up).unwrap_or_else(|| self.crash()))
+            }
+            None if has_ended => Err(self.crash()),
+            output => {
+                self.lines.add(output.unwrap_or_default());
+                Ok(())
+            }
+        }
+    }
+
+    /// A closed pipe is no error here: reading on finds the engine's last words, and its end.
+    fn send(&mut self, lines: &str) -> Result<(), Forfeit> {
+        self.transcript.sent(lines);
+        match self.process.send(lines.as_bytes()) {
+            Err(error) if error.kind() == ErrorKind::WouldBlock => {
+                Err(Forfeit::new(Reason::Protocol, "it does not read its input"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_memory(&self, patience: &Patience) -> Result<(), Forfeit> {
+        let Some(limit) = patience.memory else { return Ok(()) };
+        match self.process.peak_memory() {
+            peak if peak > limit => {
+                let detail = format!(
+                    "it used {} MiB, over the limit of {} MiB",
+                    peak.div_ceil(1 << 20),
+                    limit >> 20
+                );
+                Err(Forfeit::new(Reason::Memory, detail))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn crash(&mut self) -> Forfeit {
+        let started = Instant::now();
+        let Some(status) = self.process.exit_status(GRACE) else {
+            return Forfeit::new(Reason::Crash, "it closed its output");
+        };
+        while !self.transcript.has_all_errors() && started.elapsed() < GRACE {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        let errors = self.transcript.errors();
+        let last = errors.iter().map(|line| trimmed(line)).rfind(|line| !line.is_empty());
+        let words = last.map(|line| format!(", after writing: {line:.200}")).unwrap_or_default();
+        Forfeit::new(Reason::Crash, format!("it ended with {status}{words}"))
+    }
+
+    pub(super) fn transcript(&self) -> Vec<String> {
+        self.transcript.lines()
+    }
+
+    pub(super) fn forget_transcript(&mut self) {
+        self.transcript.forget();
+    }
+
+    /// Asks the engine to quit. Dropping a session kills it without asking.
+    pub(super) fn end(mut self) {
+        let _ = self.send("END\n");
+        self.process.finish(GRACE);
+    }
+}
+
+/// The state of one wait for an answer.
+struct Wait<'a> {
+    patience: &'a Patience<'a>,
+    last_tick: Instant,
+    stopped: Option<Instant>,
+    complaint: Option<(Instant, String)>,
+}
+
+impl<'a> Wait<'a> {
+    fn new(patience: &'a Patience) -> Self {
+        Self { patience, last_tick: Instant::now(), stopped: None, complaint: None }
+    }
+
+    /// Remembers the latest complaint. A report after one shows that the engine is thinking anyway.
+    fn note(&mut self, line: &str) {
+        if ["ERROR", "UNKNOWN"].iter().any(|keyword| after_keyword(line, keyword).is_some()) {
+            let since = self.complaint.take().map_or_else(Instant::now, |(since, _)| since);
+            self.complaint = Some((since, format!("it answered: {line:.200}")));
+        } else if after_keyword(line, "MESSAGE").is_some() {
+            self.complaint = None;
+        }
+    }
+
+    fn refusal(&self) -> Option<Forfeit> {
+        self.complaint.as_ref().map(|(_, detail)| Forfeit::new(Reason::Protocol, detail))
+    }
+
+    fn remaining(&self) -> Duration {
+        let complained =
+            self.complaint.as_ref().map(|&(since, _)| (since, self.patience.after_complaint));
+        let others = [complained, self.stopped.map(|since| (since, GRACE))].into_iter().flatten();
+        others
+            .map(|(since, allowed)| allowed.saturating_sub(since.elapsed()))
+            .fold(self.patience.remaining(), Duration::min)
+    }
+
+    fn is_tick(&mut self) -> bool {
+        let is_due = self.last_tick.elapsed() >= TICK;
+        if is_due {
+            self.last_tick = Instant::now();
+        }
+        is_due
+    }
+}

@@ -1,0 +1,76 @@
+//! Who plays whom in each game. A game's number alone decides it, which is what lets a match resume.
+
+/// The games of a match, in rounds. In a round, each pair of engines plays one opening twice.
+#[derive(Clone, Debug)]
+pub(crate) struct Schedule {
+    pairings: Vec<[usize; 2]>,
+    games_each: usize,
+}
+
+/// One game of the schedule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Fixture {
+    /// Counted from one.
+    pub(super) number: usize,
+    pub(super) round: usize,
+    /// An index into [`Schedule::pairings`].
+    pub(super) pairing: usize,
+    /// The engine that has the first colour, or begins in swap2, and then the other.
+    pub(super) seats: [usize; 2],
+}
+
+impl Schedule {
+    /// In a gauntlet the first engine meets each of the others. Otherwise all meet all.
+    pub(super) fn new(engines: usize, gauntlet: bool, games_each: usize) -> Self {
+        let firsts = 0..if gauntlet { 1 } else { engines };
+        let pairings = firsts.flat_map(|a| (a + 1..engines).map(move |b| [a, b])).collect();
+        Self { pairings, games_each }
+    }
+
+    pub(super) fn pairings(&self) -> &[[usize; 2]] {
+        &self.pairings
+    }
+
+    pub(crate) fn games(&self) -> usize {
+        self.pairings.len() * self.games_each
+    }
+
+    /// How many games a round has. An odd total leaves the last round without its return games.
+    pub(super) fn games_in(&self, round: usize) -> usize {
+        self.pairings.len() * (self.games_each - 2 * round).min(2)
+    }
+
+    pub(super) fn fixture(&self, number: usize) -> Option<Fixture> {
+        let index = number.checked_sub(1).filter(|&index| index < self.games())?;
+        let (round, place) =
+            (index / self.games_in_full_round(), index % self.games_in_full_round());
+        let legs = self.games_in(round) / self.pairings.len();
+        let [a, b] = self.pairings[place / legs];
+        let seats = if place % legs == 0 { [a, b] } else { [b, a] };
+        Some(Fixture { number, round, pairing: place / legs, seats })
+    }
+
+    fn games_in_full_round(&self) -> usize {
+        2 * self.pairings.len()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn games(schedule: &Schedule) -> Vec<(usize, [usize; 2])> {
+        (1..).map_while(|number| schedule.fixture(number)).map(|f| (f.round, f.seats)).collect()
+    }
+
+    #[test]
+    fn each_pair_plays_each_round_with_both_colours() {
+        let round = |round| [[0, 1], [1, 0], [0, 2], [2, 0]].map(|seats| (round, seats));
+        assert_eq!(games(&Schedule::new(3, true, 4)), [round(0), round(1)].concat());
+        assert_eq!(
+            games(&Schedule::new(3, false, 3))[4..],
+            [(0, [1, 2]), (0, [2, 1]), (1, [0, 1]), (1, [0, 2]), (1, [1, 2])]
+        );
+        assert_eq!(Schedule::new(2, false, 2).fixture(0), None);
+    }
+}

@@ -1,0 +1,211 @@
+//! The running totals of a match. They grow by a few bytes a game, however long the games are.
+
+use super::elo::{Elo, Pairs};
+use super::journal::Entry;
+use super::schedule::{Fixture, Schedule};
+use super::settings::Settings;
+use super::sprt::Hypothesis;
+use crate::game::{Outcome, Side};
+use crate::record::Reason;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Add;
+
+/// Wins, draws and losses.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Results {
+    pub(super) wins: u64,
+    pub(super) draws: u64,
+    pub(super) losses: u64,
+}
+
+impl Results {
+    fn of(outcome: Outcome, side: Side) -> Self {
+        let count = |counted| u64::from(outcome == counted);
+        Self {
+            wins: count(Outcome::Win(side)),
+            draws: count(Outcome::Draw),
+            losses: count(Outcome::Win(!side)),
+        }
+    }
+
+    fn half_points(self) -> u64 {
+        2 * self.wins + self.draws
+    }
+
+    pub(super) fn games(self) -> u64 {
+        self.wins + self.draws + self.losses
+    }
+
+    /// The share of the points, which is a half before any game.
+    pub(super) fn score(self) -> f64 {
+        if self.games() == 0 { 0.5 } else { self.half_points() as f64 / (2 * self.games()) as f64 }
+    }
+}
+
+impl Add for Results {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            wins: self.wins + other.wins,
+            draws: self.draws + other.draws,
+            losses: self.losses + other.losses,
+        }
+    }
+}
+
+/// An engine's results against one opponent, or against all.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Tally {
+    pub(super) by_colour: [Results; 2],
+    pub(super) pairs: Pairs,
+}
+
+impl Tally {
+    pub(super) fn total(&self) -> Results {
+        self.by_colour[0] + self.by_colour[1]
+    }
+
+    pub(super) fn elo(&self) -> Elo {
+        Elo::new(self.total().score(), self.pairs)
+    }
+}
+
+/// All that is counted for one engine.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Standing {
+    pub(super) tally: Tally,
+    pub(super) faults: BTreeMap<Reason, u64>,
+    pub(super) longest_move_ms: u64,
+}
+
+pub(crate) struct Standings<'a> {
+    pub(super) settings: &'a Settings,
+    pub(super) schedule: Schedule,
+    pub(super) engines: Vec<Standing>,
+    /// For the first engine of each pairing.
+    pub(super) pairings: Vec<Tally>,
+    /// By round and pairing: the half points from a game that waits for its return game.
+    unpaired: HashMap<(usize, usize), u64>,
+    fingerprints: HashSet<u64>,
+    /// By game number.
+    is_played: Vec<bool>,
+    played: usize,
+}
+
+impl<'a> Standings<'a> {
+    pub(super) fn new(settings: &'a Settings) -> Self {
+        let schedule = settings.schedule();
+        Self {
+            settings,
+            engines: vec![Standing::default(); settings.engines.len()],
+            pairings: vec![Tally::default(); schedule.pairings().len()],
+            schedule,
+            unpaired: HashMap::new(),
+            fingerprints: HashSet::new(),
+            is_played: Vec::new(),
+            played: 0,
+        }
+    }
+
+    /// Counts a game, or says why it is none of this match's.
+    pub(super) fn add(&mut self, entry: &Entry) -> Result<Fixture, String> {
+        let (number, game) = (entry.number, &entry.game);
+        let fixture = self
+            .schedule
+            .fixture(number)
+            .ok_or_else(|| format!("this match has no game {number}"))?;
+        let ending = game.ending()?.ok_or("the game has no result")?;
+        let [a, b] = fixture.seats;
+        let have_names = |seats: &[usize; 2]| {
+            seats.iter().map(|&engine| &self.settings.engines[engine].name).eq(&game.players)
+        };
+        let by_colour = [[a, b], [b, a]].into_iter().find(have_names);
+        let by_colour =
+            by_colour.ok_or_else(|| format!("game {number} has other players in this match"))?;
+        if self.has_played(number) {
+            return Err(format!("game {number} is here twice"));
+        }
+        self.is_played.resize(self.is_played.len().max(number + 1), false);
+        self.is_played[number] = true;
+        self.played += 1;
+
+        for side in Side::BOTH {
+            self.add_for(by_colour[side], side, ending.outcome, ending.reason, entry);
+        }
+        let first = self.schedule.pairings()[fixture.pairing][0];
+        let side = if by_colour[0] == first { Side::First } else { Side::Second };
+        self.add_to_pairing(fixture, side, Results::of(ending.outcome, side));
+
+        let mut hasher = DefaultHasher::new();
+        by_colour.hash(&mut hasher);
+        game.opening
+            .iter()
+            .chain(game.moves.iter().map(|next| &next.played))
+            .for_each(|next| next.hash(&mut hasher));
+        self.fingerprints.insert(hasher.finish());
+        Ok(fixture)
+    }
+
+    fn add_for(
+        &mut self,
+        engine: usize,
+        side: Side,
+        outcome: Outcome,
+        reason: Reason,
+        entry: &Entry,
+    ) {
+        let standing = &mut self.engines[engine];
+        let results = &mut standing.tally.by_colour[side];
+        *results = *results + Results::of(outcome, side);
+        if reason.is_fault() && outcome == Outcome::Win(!side) {
+            *standing.faults.entry(reason).or_default() += 1;
+        }
+        let moves = (entry.game.opening.len()..).zip(&entry.game.moves);
+        let own =
+            moves.filter(|&(index, _)| Side::after(index) == side).filter_map(|(_, next)| next.ms);
+        let name = &self.settings.engines[engine].name;
+        let in_swap2 = entry.swap2.iter().filter(|step| step.player == *name).map(|step| step.ms);
+        standing.longest_move_ms = own.chain(in_swap2).fold(standing.longest_move_ms, u64::max);
+    }
+
+    /// `side` and `results` are those of the pairing's first engine.
+    fn add_to_pairing(&mut self, fixture: Fixture, side: Side, results: Results) {
+        let tally = &mut self.pairings[fixture.pairing];
+        tally.by_colour[side] = tally.by_colour[side] + results;
+        let key = (fixture.round, fixture.pairing);
+        let Some(earlier) = self.unpaired.remove(&key) else {
+            self.unpaired.insert(key, results.half_points());
+            return;
+        };
+        let mut pair = Pairs::default();
+        pair.0[(earlier + results.half_points()) as usize] = 1;
+        tally.pairs += pair;
+        let [first, second] = self.schedule.pairings()[fixture.pairing];
+        self.engines[first].tally.pairs += pair;
+        self.engines[second].tally.pairs += pair.reversed();
+    }
+
+    pub(super) fn has_played(&self, number: usize) -> bool {
+        self.is_played.get(number) == Some(&true)
+    }
+
+    pub(crate) fn played(&self) -> usize {
+        self.played
+    }
+
+    /// How many games differ in their players or their moves.
+    pub(super) fn distinct(&self) -> usize {
+        self.fingerprints.len()
+    }
+
+    pub(super) fn verdict(&self) -> Option<Hypothesis> {
+        self.settings.sprt?.verdict(self.pairings[0].pairs)
+    }
+
+    /// Whether every game is played, or the SPRT needs no more.
+    pub(crate) fn is_complete(&self) -> bool {
+        self.played == self.schedule.games() || self.verdict().is_some()
+    }
+}

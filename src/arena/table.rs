@@ -1,0 +1,138 @@
+//! The standings as text: one line while a match runs, and a table at its end.
+
+use super::sprt::Hypothesis;
+use super::standings::{Results, Standing, Standings};
+use crate::record::files::printable;
+use std::fmt::Write;
+
+fn results(results: Results) -> String {
+    format!("+{} ={} -{}", results.wins, results.draws, results.losses)
+}
+
+fn percent(results: Results) -> String {
+    format!("{:.1}%", 100.0 * results.score())
+}
+
+fn name(standings: &Standings, engine: usize) -> String {
+    printable(&standings.settings.engines[engine].name).into()
+}
+
+/// The engines, best first.
+fn ranking(standings: &Standings) -> Vec<usize> {
+    let score = |&engine: &usize| standings.engines[engine].tally.total().score();
+    let mut engines: Vec<_> = (0..standings.engines.len()).collect();
+    engines.sort_by(|a, b| score(b).total_cmp(&score(a)));
+    engines
+}
+
+/// The score so far.
+pub(crate) fn running_score(standings: &Standings) -> String {
+    if let [tally] = &standings.pairings[..] {
+        let ratio =
+            standings.settings.sprt.map(|sprt| format!(", LLR {:.2}", sprt.ratio(tally.pairs)));
+        let (first, total) = (name(standings, 0), results(tally.total()));
+        return format!("{first} {total}, Elo {}{}", tally.elo(), ratio.unwrap_or_default());
+    }
+    let score = |engine| {
+        format!("{} {}", name(standings, engine), percent(standings.engines[engine].tally.total()))
+    };
+    ranking(standings).into_iter().map(score).collect::<Vec<_>>().join(", ")
+}
+
+/// The final report. `colours` names the sides.
+pub(crate) fn table(standings: &Standings, colours: [&str; 2]) -> String {
+    let (played, distinct) = (standings.played(), standings.distinct());
+    let mut text =
+        format!("{played} of {} games, {distinct} distinct\n", standings.schedule.games());
+    if played == 0 {
+        return text;
+    }
+    text += &engine_tables(standings, colours);
+    if standings.pairings.len() > 1 {
+        let header =
+            ["Pairing", "Games", "Results", "Score", "Elo (95% interval)"].map(String::from);
+        let pairings = standings.schedule.pairings().iter().zip(&standings.pairings);
+        let rows = pairings.map(|(&[a, b], tally)| {
+            let (pairing, total) =
+                (format!("{} - {}", name(standings, a), name(standings, b)), tally.total());
+            [
+                pairing,
+                total.games().to_string(),
+                results(total),
+                percent(total),
+                tally.elo().to_string(),
+            ]
+        });
+        text += &columns(header, rows, 1..4);
+    }
+    text += &sprt_line(standings).unwrap_or_default();
+    if distinct < played {
+        let _ = writeln!(text, "\nWarning: only {distinct} of the {played} games are distinct.");
+        text += "Repeats make the intervals too narrow; more openings would help.\n";
+    }
+    text
+}
+
+fn engine_tables(standings: &Standings, colours: [&str; 2]) -> String {
+    let engines = || {
+        ranking(standings)
+            .into_iter()
+            .map(|engine| (name(standings, engine), &standings.engines[engine]))
+    };
+    let header = ["Engine", "Games", "Wins", "Draws", "Losses", "Score", "Elo (95% interval)"];
+    let scores = engines().map(|(name, Standing { tally, .. })| {
+        let total = tally.total();
+        let [games, wins, draws, losses] =
+            [total.games(), total.wins, total.draws, total.losses].map(|n| n.to_string());
+        [name, games, wins, draws, losses, percent(total), tally.elo().to_string()]
+    });
+    let [first, second] = colours.map(|colour| format!("As {colour}"));
+    let conduct = engines().map(|(name, Standing { tally, faults, longest_move_ms })| {
+        let faults: Vec<_> =
+            faults.iter().map(|(reason, count)| format!("{count} {reason}")).collect();
+        let faults = if faults.is_empty() { "none".into() } else { faults.join(", ") };
+        let [first, second] = tally.by_colour.map(results);
+        [name, first, second, format!("{longest_move_ms} ms"), faults]
+    });
+    columns(header.map(String::from), scores, 1..6)
+        + &columns(
+            ["Engine".into(), first, second, "Longest move".into(), "Faults".into()],
+            conduct,
+            1..4,
+        )
+}
+
+fn sprt_line(standings: &Standings) -> Option<String> {
+    let sprt = standings.settings.sprt?;
+    let ((lower, upper), ratio) = (sprt.bounds(), sprt.ratio(standings.pairings[0].pairs));
+    let (name, elo0, elo1) = (name(standings, 0), sprt.elo0, sprt.elo1);
+    let verdict = match standings.verdict() {
+        Some(Hypothesis::H1) => format!("H1 accepted: {name} gains more than {elo0} Elo"),
+        Some(Hypothesis::H0) => format!("H0 accepted: {name} gains less than {elo1} Elo"),
+        None => "undecided".into(),
+    };
+    Some(format!("\nSPRT {elo0},{elo1}: LLR {ratio:.2} ({lower:.2} to {upper:.2}), {verdict}\n"))
+}
+
+/// A blank line, then the rows in columns. Those in `numeric` are aligned on the right.
+fn columns<const N: usize>(
+    header: [String; N],
+    rows: impl Iterator<Item = [String; N]>,
+    numeric: std::ops::Range<usize>,
+) -> String {
+    let rows: Vec<_> = std::iter::once(header).chain(rows).collect();
+    let mut text = String::from("\n");
+    for row in &rows {
+        let mut line = String::new();
+        for (index, cell) in row.iter().enumerate() {
+            let width = rows.iter().map(|row| row[index].chars().count()).max().unwrap_or(0);
+            let _ = if numeric.contains(&index) {
+                write!(line, "{cell:>width$}  ")
+            } else {
+                write!(line, "{cell:<width$}  ")
+            };
+        }
+        let _ = writeln!(text, "{}", line.trim_end());
+    }
+    text
+}

@@ -1,0 +1,235 @@
+//! `flagstone match` with engines that misbehave, played by a shell script.
+#![cfg(all(feature = "cli", unix))]
+
+#[path = "common/matches.rs"]
+mod matches;
+
+use matches::{Folder, Run, mock, wait_until};
+use serde_json::json;
+use std::process::Command;
+
+const OK: &str = "echo OK";
+/// An empty board, and more time than the busiest machine needs.
+const PLAIN: &str = "gomoku --opening-stones 0 --turn-ms 60000";
+
+/// Plays down a column, and so wins if it begins.
+fn steady(column: u8) -> String {
+    format!("echo {column},$((row += 1))")
+}
+
+fn rival() -> String {
+    mock(&["row=0; echo OK", &steady(9)]) + " -- --name rival"
+}
+
+#[test]
+fn each_fault_loses_one_game_and_is_named() {
+    for (action, limits, reason, detail) in [
+        ("echo 15,0", PLAIN, "illegal", "played p1: p1 is off the board"),
+        ("echo -1,99999999999", PLAIN, "illegal", "played -1,99999999999, which is off"),
+        ("echo 0,1", PLAIN, "illegal", "a2 is occupied"),
+        (
+            "echo oh dear >&2; exit 3",
+            "gomoku --opening-stones 0 --nodes 9",
+            "crash",
+            "exit status: 3, after writing: oh dear",
+        ),
+        ("sleep 600 & kill -9 $$", "gomoku --opening-stones 0 --nodes 9", "crash", "signal: 9"),
+        (
+            "sleep 600",
+            "gomoku --opening-stones 0 --turn-ms 500",
+            "timeout",
+            "a limit of 500 ms and 1000 ms",
+        ),
+        ("yes junk", "gomoku --opening-stones 0 --match-ms 500", "timeout", "no move after"),
+        (
+            r"printf 'ERROR \033[31mno\n'",
+            "gomoku --opening-stones 0 --turn-ms 500",
+            "protocol",
+            "it answered: ERROR",
+        ),
+    ] {
+        let folder = Folder::new();
+        let once = format!("if [ -e failed ]; then {}; else : >failed; {action}; fi", steady(0));
+        let faulty = mock(&["row=0; echo OK", &steady(0), &once]) + " -- --name faulty";
+        let run = folder.play(&format!("{limits} --games 3"), &[&faulty, &rival()]);
+        assert_eq!(folder.column("reason"), [reason, "line", "line"], "{run:?}");
+        assert_eq!(folder.column("result"), ["0-1", "1-0", "1-0"]);
+        assert!(run.messages.starts_with(&format!("Game 1: faulty loses ({reason})")), "{run:?}");
+        assert!(run.messages.contains(detail) && !run.messages.contains('\x1b'), "{run:?}");
+        assert!(run.table.contains(&format!("  1 {reason}\n")), "{run:?}");
+        let transcript = &folder.column("transcript")[0];
+        assert!(transcript.contains("> TURN 9,1") || transcript.contains("< junk"), "{transcript}");
+        assert!(transcript.len() < 100_000);
+    }
+}
+
+#[test]
+fn a_foul_loses_and_stays_in_the_record() {
+    let folder = Folder::new();
+    folder.write("openings", "d8a1e8a3f8a5h8a7i8a9");
+    folder.play(
+        "gomoku --rule renju --games 1 --openings openings --nodes 9",
+        &[&mock(&[OK, "echo 6,7"]), "random"],
+    );
+    let game = &folder.games()[0];
+    assert_eq!(
+        json!([game["result"], game["reason"], game["moves"][0]["move"]]),
+        json!(["0-1", "foul", "g8"])
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn memory_counts_the_children_of_a_wrapper() {
+    let folder = Folder::new();
+    let greedy = mock(&[OK, "head -c 200000000 /dev/zero | { cat; sleep 600; } | tail"]);
+    let run = folder.play(&format!("{PLAIN} --games 1 --memory-mb 40"), &[&greedy, &rival()]);
+    assert!(
+        run.messages.contains("loses (memory)") && run.messages.contains("limit of 40 MiB"),
+        "{run:?}"
+    );
+}
+
+#[test]
+fn noise_is_no_fault() {
+    let noise = r"head -c 3000000 /dev/zero >&2; head -c 3000000 /dev/zero; echo
+        printf 'MESSAGE\nDEBUG 1,1\nUNKNOWN key\nERROR harmless\n1,2,3\nmessage \001 eval 12\r\n\377\000'
+        printf '0, %s \r\n' $((row += 1))";
+    let engine = mock(&["row=0; echo Welcome; echo ok - ready", noise]);
+    let folder = Folder::new();
+    let run = folder.play(&format!("{PLAIN} --games 2 --memory-mb 500"), &[&engine, &rival()]);
+    assert_eq!(
+        (folder.column("reason"), run.messages),
+        (vec!["line".to_string(); 2], String::new())
+    );
+    assert_eq!(folder.games()[0]["moves"][0]["score"], 12);
+}
+
+#[test]
+fn an_engine_hears_its_settings_and_runs_in_its_folder() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("home")).unwrap();
+    let engine = mock(&["row=0; echo OK", "echo SUGGEST 0,0", "echo ${line#PLAY }", &steady(0)]);
+    let engine =
+        format!("env MOCK_LOG=heard {engine} -- --dir home --info style=a=b --info max_node=5");
+    let options = "gomoku --size 12x10 --rule caro --opening-stones 0 --games 2 --max-moves 3 \
+                   --turn-ms 60000 --nodes 7 --depth 8 --memory-mb 100";
+    folder.play(options, &[&engine, &rival()]);
+    let (memory, own) = ("INFO max_memory 104857600\n", "INFO style a=b\nINFO max_node 5\n");
+    let settings = format!(
+        "{memory}INFO timeout_match 0\nINFO timeout_turn 60000\nINFO game_type 1\n\
+         INFO rule 8\nINFO max_depth 8\n{own}"
+    );
+    let clock = "INFO time_left 2147483647\n";
+    let expected = format!(
+        "{memory}{own}RECTSTART 12,10\n{settings}{clock}BEGIN\nPLAY 0,0\n{clock}TURN 9,1\n\
+         RESTART\n{settings}{clock}BOARD\n9,1,2\nDONE\nPLAY 0,0\nEND\n"
+    );
+    assert_eq!(folder.read("home/heard"), expected);
+}
+
+#[test]
+fn an_engine_without_restart_gets_a_new_process() {
+    for refusal in ["echo UNKNOWN", "exit", "true"] {
+        let start =
+            format!("if [ \"$line\" = RESTART ]; then {refusal}; else echo >>starts; echo OK; fi");
+        let folder = Folder::new();
+        folder.play(&format!("{PLAIN} --games 3"), &[&mock(&[&start, &steady(0)]), &rival()]);
+        assert_eq!(
+            (folder.column("reason"), folder.read("starts").len()),
+            (vec!["line".into(); 3], 3)
+        );
+    }
+}
+
+#[test]
+fn start_up_has_a_limit_of_its_own() {
+    let slow = mock(&["sleep 3; echo OK", &steady(0)]);
+    let (folder, options) =
+        (Folder::new(), "gomoku --opening-stones 0 --games 1 --turn-ms 100 --tolerance-ms 2000");
+    let refusal = folder.refusal(&format!("{options} --startup-ms 200"), &[&slow, "random"]);
+    assert!(refusal.contains("no OK after") && refusal.contains("limit of 200 ms"), "{refusal}");
+    folder.play(options, &[&slow, &rival()]);
+    assert_eq!(folder.column("reason"), ["line"]);
+}
+
+#[test]
+fn a_command_that_cannot_start_is_reported_once_and_nothing_is_scored() {
+    for (engine, message) in [
+        ("./missing".into(), "missing cannot start: cannot run ./missing: No such file"),
+        ("true -- --dir nowhere".into(), "there is no folder nowhere"),
+        (mock(&["echo no library >&2; exit 127"]), "exit status: 127, after writing: no library"),
+        (mock(&["echo ERROR only 20x20"]), "it answered: ERROR only 20x20"),
+    ] {
+        let folder = Folder::new();
+        let refusal = folder.refusal("gomoku --concurrency 4", &["random", &engine]);
+        assert!(refusal.contains(message) && refusal.lines().count() == 1, "{refusal}");
+        assert!(!folder.path("out").exists());
+    }
+}
+
+#[test]
+fn swap2_gives_each_choice_its_colour() {
+    let three = "echo 7,7 8,8 0,0";
+    for (second, third, black, stones, reason) in [
+        ("echo swap", "echo 1,1", "b", 3, "draw"),
+        ("echo 1,1", "echo 2,2", "a", 4, "draw"),
+        ("echo 1,1 2,2", "echo SWAP", "a", 5, "draw"),
+        ("echo 1,1 2,2", "echo 3,3", "b", 6, "draw"),
+        ("echo 1,1 2,2 3,3 4,4", "", "a", 3, "protocol"),
+        ("echo 7,7", "", "a", 3, "illegal"),
+    ] {
+        let a = mock(&[OK, three, third, &steady(12)]) + " -- --name a";
+        let b = mock(&[OK, second, &steady(14)]) + " -- --name b";
+        let folder = Folder::new();
+        folder.play("gomoku --swap2 --games 1 --nodes 9 --max-moves 8", &[&a, &b]);
+        let game = &folder.games()[0];
+        let found =
+            json!([game["players"][0], game["opening"].as_array().unwrap().len(), game["reason"]]);
+        assert_eq!(found, json!([black, stones, reason]), "{game}");
+        assert_eq!(game["result"], if reason == "draw" { "1/2-1/2" } else { "1-0" });
+    }
+}
+
+#[test]
+fn an_engine_that_missed_the_swap2_stones_is_asked_again_with_fields() {
+    let (folder, three) = (Folder::new(), "echo 7,7 8,8 0,0");
+    let second = format!("env MOCK_LOG=heard {}", mock(&[OK, three, "echo SWAP"]));
+    folder
+        .play("gomoku --swap2 --games 1 --nodes 9 --max-moves 3", &[&mock(&[OK, three]), &second]);
+    let requests = "SWAP2BOARD\n7,7\n8,8\n0,0\nDONE\nSWAP2BOARD\n7,7,2\n8,8,1\n0,0,2\nDONE\n";
+    assert!(folder.read("heard").contains(requests), "{}", folder.read("heard"));
+    assert_eq!(folder.column("reason"), ["draw"]);
+}
+
+/// A process that has ended but that nobody has collected yet does not count.
+fn is_running(id: &str) -> bool {
+    let state = Command::new("ps").args(["-o", "stat=", "-p", id]).output().unwrap().stdout;
+    state.trim_ascii().first().is_some_and(|&state| state != b'Z')
+}
+
+#[test]
+fn no_process_is_left_behind_however_the_match_ends() {
+    for (signal, status) in
+        [(None, Some(0)), (Some("-INT"), Some(130)), (Some("-TERM"), None), (Some("-KILL"), None)]
+    {
+        let folder = Folder::new();
+        let start = "row=0; (trap '' HUP INT TERM; exec sleep 600) & echo $$ $! >>ids; echo OK";
+        let hang =
+            format!("if [ $((moves += 1)) = 7 ]; then : >hung; sleep 600; fi; {}", steady(0));
+        let wrapper = mock(&[start, &if signal.is_some() { hang } else { steady(0) }]);
+        let (options, engines) = (format!("{PLAIN} --games 2"), [wrapper.as_str(), &rival()]);
+        let runner = folder.command(&options, &engines).spawn().unwrap();
+        if let Some(signal) = signal {
+            wait_until("the second game is under way", || folder.path("hung").exists());
+            assert!(folder.read("ids").split_whitespace().all(is_running));
+            assert!(folder.refusal(&options, &engines).contains("another match is running"));
+            let kill = format!("kill {signal} {}", runner.id());
+            assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        }
+        let run = Run::from(runner.wait_with_output().unwrap());
+        assert_eq!(run.status, status, "{run:?}");
+        assert_eq!(folder.column("reason"), vec!["line"; if signal.is_some() { 1 } else { 2 }]);
+        wait_until("all have ended", || !folder.read("ids").split_whitespace().any(is_running));
+    }
+}

@@ -1,0 +1,225 @@
+//! `flagstone match` with engines that behave: schedules, openings, statistics and resuming.
+#![cfg(feature = "cli")]
+
+mod common;
+#[path = "common/matches.rs"]
+mod matches;
+
+use flagstone::record::{Assumptions, load};
+use matches::{Folder, wait_until};
+use serde_json::{Value, json};
+use std::collections::HashSet;
+
+const TRIO: [&str; 3] = ["greedy", "minimax", "random"];
+
+/// The games without their times, which alone may differ between runs.
+fn untimed(folder: &Folder) -> Vec<Value> {
+    let mut games = folder.games();
+    for game in &mut games {
+        game["moves"].as_array_mut().unwrap().iter_mut().for_each(|next| next["ms"] = Value::Null);
+    }
+    games
+}
+
+#[test]
+fn our_engines_play_every_rule_and_their_scores_are_kept() {
+    for (options, program) in [
+        ("gomoku --rule renju", common::GOMOKU),
+        ("gomoku --rule caro --size 9x12", common::GOMOKU),
+        ("gomoku --rule standard-caro --size 26 --opening-stones 0", common::GOMOKU),
+        ("connect4", common::CONNECT4),
+        ("connect4 --size 11x5", common::CONNECT4),
+    ] {
+        let (folder, program) = (Folder::new(), shell_words::quote(program));
+        let options = format!("{options} --games 3 --nodes 2000");
+        let run = folder.play(&options, &[&format!("{program} -- --name ours"), "random"]);
+        assert!(run.has_row("ours 3 3 0 0 100.0% unbounded"), "{run:?}");
+        assert!(run.has_row("ours +2 =0 -0 +1 =0 -0") && run.messages.is_empty(), "{run:?}");
+        for game in folder.games() {
+            let last = game["moves"].as_array().unwrap().last().unwrap();
+            assert_eq!(
+                (&game["reason"], &last["score"]),
+                (&json!("line"), &json!("+M1")),
+                "{game}"
+            );
+            assert!(last["ms"].is_u64() && game["transcript"].is_null(), "{game}");
+        }
+        let games = load(&folder.path("out/games.jsonl"), Assumptions::default());
+        assert_eq!(games.unwrap().len(), 3);
+    }
+}
+
+#[test]
+fn a_gauntlet_gives_each_pair_each_opening_with_both_colours() {
+    let folder = Folder::new();
+    folder.write("openings", "0,0, 1,-1\r\nH8 a1");
+    folder.play("gomoku --gauntlet --games 4 --openings openings --concurrency 3", &TRIO);
+    let played: Vec<_> =
+        folder.games().iter().map(|g| json!([g["opening"], g["players"]])).collect();
+    let seats = [[0, 1], [1, 0], [0, 2], [2, 0]].map(|seats| seats.map(|engine| TRIO[engine]));
+    let expected =
+        [["h8", "i7"], ["h8", "a1"]].map(|opening| seats.map(|seats| json!([opening, seats])));
+    assert_eq!(played, expected.concat());
+}
+
+#[test]
+fn a_bad_opening_file_is_refused_before_any_game() {
+    for (contents, message) in [
+        (&b"h8\n\x89PNG\0\0"[..], "openings, line 2: this is binary data"),
+        (b"0,0\n\n0,0, 8,0", "openings, line 3: the offset 8,0 is off the 15x15 board"),
+        (b"0,0, 1", "line 1: the last offset has an x but no y"),
+        (b"h8h8", "line 1: move 2: h8 is occupied"),
+        (b"a1b1a2b2a3b3a4b4a5", "line 1: the opening ends the game"),
+        (b"# none yet", "openings: there is no opening here"),
+    ] {
+        let folder = Folder::new();
+        folder.write("openings", contents);
+        let refusal = folder.refusal("gomoku --openings openings", &TRIO);
+        assert!(refusal.contains(message) && !folder.path("out").exists(), "{refusal}");
+    }
+}
+
+#[test]
+fn generated_openings_differ_and_follow_the_seed() {
+    for game in ["gomoku", "connect4"] {
+        let openings = |options| {
+            let folder = Folder::new();
+            folder.play(&format!("{game} --games 8 {options}"), &["greedy", "random"]);
+            folder.column("opening")
+        };
+        let first = openings("--seed 7");
+        assert!(first.chunks(2).all(|pair| pair[0] == pair[1]));
+        assert_eq!(openings("--seed 7 --concurrency 3"), first);
+        assert_eq!(first.into_iter().chain(openings("--seed 8")).collect::<HashSet<_>>().len(), 8);
+    }
+}
+
+#[test]
+fn repeated_games_are_counted_with_a_warning() {
+    let folder = Folder::new();
+    folder.write("openings", "h8i9h9h10g8i8\nd4e5f4f6c5c3");
+    let run = folder.play("gomoku --games 12 --nodes 300 --openings openings", &["engine"; 2]);
+    assert!(run.has_row("gomoku 15x15 freestyle: 12 of 12 games, 4 distinct"), "{run:?}");
+    assert!(
+        run.has_row("Warning: only 4 of the 12 games") && run.has_row("engine-2 12 "),
+        "{run:?}"
+    );
+}
+
+#[test]
+fn all_draws_give_an_interval() {
+    let run = Folder::new().play("gomoku --games 10 --max-moves 7", &["greedy", "random"]);
+    assert!(run.has_row("greedy 10 0 10 0 50.0% +0 (-146 to +146)"), "{run:?}");
+}
+
+#[test]
+fn sprt_stops_early_and_stays_stopped() {
+    for (engines, verdict) in
+        [(["greedy", "random"], "H1 accepted"), (["random", "greedy"], "H0 accepted")]
+    {
+        let (folder, options) =
+            (Folder::new(), "connect4 --sprt -10,30 --opening-stones 2 --concurrency 2");
+        let run = folder.play(options, &engines);
+        assert!(run.table.contains(verdict) && folder.games().len() < 100, "{run:?}");
+        assert_eq!(folder.play(options, &engines).table, run.table);
+    }
+}
+
+#[test]
+fn a_cut_log_is_resumed_with_exactly_the_missing_games() {
+    let (folder, options) = (Folder::new(), "connect4 --games 4");
+    folder.play(options, &TRIO);
+    let (log, games) = (folder.read("out/games.jsonl"), untimed(&folder));
+    let lines: Vec<_> = log.lines().collect();
+    let kept = [0, 1, 2, 4, 7].map(|index| lines[index]).join("\n");
+    for tail in
+        ["", "\n", "\n{", &format!("\n{}", &lines[3][..90]), &format!("\n{}\n", &lines[3][..90])]
+    {
+        folder.write("out/games.jsonl", format!("{kept}{tail}"));
+        assert!(folder.play(options, &TRIO).messages.starts_with("Resuming: 5 of 12"));
+        assert!(folder.read("out/games.jsonl").starts_with(&kept));
+        assert_eq!(untimed(&folder), games);
+    }
+}
+
+#[test]
+fn a_run_that_is_killed_again_and_again_loses_and_repeats_nothing() {
+    let (whole, killed) = (Folder::new(), Folder::new());
+    let options = "gomoku --games 40 --opening-stones 0 --concurrency 2";
+    whole.play(options, &TRIO);
+    let logged = || killed.read("out/games.jsonl").lines().count();
+    for _ in 0..20 {
+        let (before, mut child) = (logged(), killed.command(options, &TRIO).spawn().unwrap());
+        wait_until("a game ends", || logged() > before || before == 120);
+        child.kill().unwrap();
+        child.wait().unwrap();
+    }
+    killed.play(options, &TRIO);
+    assert_eq!(untimed(&killed), untimed(&whole));
+}
+
+#[test]
+fn a_folder_that_is_not_this_matchs_is_left_as_it_is() {
+    let (folder, options) = (Folder::new(), "connect4 --games 2 --turn-ms 50");
+    folder.play(options, &TRIO);
+    let log = folder.read("out/games.jsonl");
+    let refused = |options, engines: &[&str], message| {
+        let files = || ["out/match.json", "out/games.jsonl"].map(|name| folder.read(name));
+        let (before, refusal) = (files(), folder.refusal(options, engines));
+        assert!(refusal.contains(message), "{refusal}");
+        assert_eq!(files(), before);
+    };
+    refused("connect4 --games 2 --turn-ms 60", &TRIO, "turn-ms was 50, and now is 60");
+    refused("connect4 --games 4 --turn-ms 50", &TRIO, "games was 2, and now is 4");
+    refused(options, &["greedy", "random", "minimax"], r#"engines 2 built-in was "minimax""#);
+    folder.write("out/games.jsonl", format!("{{oops\n{log}"));
+    refused(options, &TRIO, "games.jsonl, line 1: ");
+    folder.write("out/games.jsonl", log.repeat(2));
+    refused(options, &TRIO, "line 7: game 1 is here twice");
+    std::fs::remove_file(folder.path("out/match.json")).unwrap();
+    refused(options, &TRIO, "there are games here, but no match.json");
+}
+
+#[test]
+fn a_version_1_folder_is_resumed() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("out")).unwrap();
+    folder.write("out/match.json", include_str!("samples/match-v1/match.json"));
+    folder.write("out/games.jsonl", include_str!("samples/match-v1/games.jsonl"));
+    folder.play("connect4 --games 2", &["greedy", "random"]);
+    assert_eq!(folder.column("opening"), [r#"["1","1","1","2","2","2"]"#; 2]);
+}
+
+#[test]
+fn built_in_players_open_by_swap2() {
+    let folder = Folder::new();
+    folder.play("gomoku --swap2 --games 4 --nodes 2000", &["engine", "greedy"]);
+    assert_eq!(folder.column("reason"), ["line"; 4]);
+    for (game, opener) in folder.games().iter().zip(["engine", "greedy"].repeat(2)) {
+        let [first, second] = &game["swap2"].as_array().unwrap()[..] else { panic!("{game}") };
+        let colour = usize::from(second["stones"] != json!([]));
+        assert_eq!(
+            (&first["player"], &game["players"][colour]),
+            (&json!(opener), &second["player"])
+        );
+        assert_eq!(game["opening"].as_array().unwrap().len(), 3 + colour);
+    }
+}
+
+#[test]
+fn options_that_make_no_sense_are_named() {
+    for (options, engines, message) in [
+        ("gomoku", &["greedy"][..], "at least twice"),
+        ("gomoku --name early", &TRIO, "--name must come after the --engine"),
+        ("gomoku", &["greedy -- --info a=1", "random"], "does not apply to the built-in"),
+        ("gomoku", &["x -- --info a", "random"], "--info takes KEY=VALUE"),
+        ("gomoku", &["'x", "random"], "missing closing quote"),
+        ("gomoku --size 4", &TRIO, "size 4x4 is out of range"),
+        ("gomoku --rule pente", &TRIO, "one of freestyle (0), standard (1)"),
+        ("gomoku --sprt 0,5", &TRIO, "exactly two engines"),
+        ("connect4 --swap2", &TRIO, "for Gomoku only"),
+    ] {
+        let refusal = Folder::new().refusal(options, engines);
+        assert!(refusal.contains(message), "{refusal}");
+    }
+}

@@ -67,8 +67,8 @@ def memory(arguments: argparse.Namespace) -> None:
     for cap in [32_000_000, 50_000_000, 83_886_080, 367_001_600]:
         with Engine(arguments.engine) as engine:
             for rule in RULES * 4:
-                # A node limit that is never reached spreads the search over the whole table.
-                limits = {"max_memory": cap, "max_node": 10**10, "timeout_turn": 150}
+                # With no clock, a search spreads over the whole table.
+                limits = {"max_memory": cap, "max_depth": 9}
                 engine.move({"rule": rule, **limits}, 26, OPENING)
             print(f"cap {cap / 1e6:5.0f} MB: peak {engine.peak_memory() / 1e6:5.1f} MB over 20 games")
 

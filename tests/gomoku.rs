@@ -147,6 +147,8 @@ fn spare_fours_do_not_hide_a_win() {
 fn a_lost_side_still_blocks() {
     let position = played(Rule::Freestyle, "h8h7i7g9h6g5g7i6g8f8f6e5f5j10i10i11k9h10j12l10");
     assert_eq!(search(&position, 20_000).best_move, point("e7"));
+    let open_four = set_up(Rule::Freestyle, "k10k12k13", "j9j10j11j12", BLACK);
+    assert!([point("j8"), point("j13")].contains(&search(&open_four, 1000).best_move));
 }
 
 #[test]

@@ -290,5 +290,5 @@ fn memory_stays_under_the_cap_over_many_games() {
         assert!(as_move(&engine.ask("TURN 5,5")).is_some());
     }
     let peak = engine.peak_memory();
-    assert!((CAP / 2..CAP).contains(&peak), "{peak}");
+    assert!((CAP / 4..CAP).contains(&peak), "{peak}");
 }

@@ -52,7 +52,7 @@ standard input, line 7: the line is longer than 4096 bytes
     assert_eq!(err, expected);
     let (status, out, err) = run(&["solve", "no-such-file", "4455"], "");
     assert!(
-        status == 1 && out == "4455 18\n" && err.starts_with("cannot read no-such-file: "),
+        status == 1 && out == "4455 18\n" && err.starts_with("no-such-file is neither "),
         "{err}"
     );
 }
@@ -60,6 +60,7 @@ standard input, line 7: the line is longer than 4096 bytes
 #[test]
 fn check_reports_differences() {
     assert_eq!(run(&["solve", "--check"], "4455 18\n27374\t-18\n").0, 0);
+    assert_eq!(run(&["solve", "--check"], "").0, 1);
     let (status, _, err) = run(&["solve", "--check"], "4455 17\n4455\n");
     assert_eq!(status, 1);
     assert!(
@@ -106,9 +107,13 @@ fn a_killed_book_build_resumes_to_the_same_scores() {
     let whole = std::fs::read(&file).unwrap();
     assert!(entries(&whole).len() > 50 && entries(&whole).is_sorted());
 
-    std::fs::write(&file, &whole[..12 + 8 * 20 + 3]).unwrap();
+    // A kill leaves entries in no order, and perhaps part of one.
+    let mut killed = whole[..12 + 8 * 20 + 3].to_vec();
+    killed[12..12 + 8 * 20].rotate_left(8 * 7);
+    std::fs::write(&file, &killed).unwrap();
     assert_eq!(run(&["book", &file, "--sort"], "").1, format!("{file}: 20 entries\n"));
-    std::fs::write(&file, &whole[..12 + 8 * 20 + 3]).unwrap();
+    assert_eq!(std::fs::read(&file).unwrap(), whole[..12 + 8 * 20]);
+    std::fs::write(&file, &killed).unwrap();
     assert_eq!(run(&arguments, "").0, 0);
     assert_eq!(entries(&std::fs::read(&file).unwrap()), entries(&whole));
     std::fs::remove_file(file).unwrap();
@@ -117,6 +122,7 @@ fn a_killed_book_build_resumes_to_the_same_scores() {
 #[test]
 fn another_file_is_never_taken_for_a_book() {
     let file = scratch("notes.txt");
+    assert_eq!(run(&["book", &file, "--sort"], "").0, 1);
     for (contents, cause) in
         [("my notes", "not a Flagstone book"), ("FLAGBOOK\x02\0\0\0", "version 2")]
     {
@@ -129,14 +135,7 @@ fn another_file_is_never_taken_for_a_book() {
 }
 
 #[test]
-fn bench_repeats_its_node_count() {
-    let nodes = || {
-        run(&["bench", "--depth", "5"], "")
-            .1
-            .lines()
-            .find(|line| line.starts_with("nodes "))
-            .map(String::from)
-    };
-    assert!(nodes().is_some());
-    assert_eq!(nodes(), nodes());
+fn bench_gives_the_same_node_count_on_every_machine() {
+    // A change to the search changes this number, and the commit's own bench count with it.
+    assert!(run(&["bench", "--depth", "6"], "").1.contains("\nnodes 25390\n"));
 }

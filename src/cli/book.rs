@@ -5,7 +5,7 @@ use super::solve::mebibytes;
 use crate::connect4::book::Book;
 use crate::connect4::{Position, Size};
 use crate::game::Game;
-use crate::lab::book::{Builder, Progress, Store};
+use crate::lab::book::{Builder, Progress, QUICK_NODES, Store};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
@@ -58,6 +58,9 @@ pub(super) fn run(arguments: &Arguments) -> Finish {
         return Err(format!("--stones must be from {given} to {}", given + MOST_PLIES).into());
     }
     let name = arguments.file.display();
+    if arguments.sort && !arguments.file.exists() {
+        return Err(format!("there is no {name} to sort").into());
+    }
     let store =
         Store::open(&arguments.file).map_err(|error| format!("cannot use {name}: {error}"))?;
     if !arguments.sort {
@@ -68,6 +71,7 @@ pub(super) fn run(arguments: &Arguments) -> Finish {
             store: &store,
             root,
             all_through: arguments.stones,
+            quick_nodes: QUICK_NODES,
             threads: arguments.threads.unwrap_or_else(all_cores),
             table_bytes: arguments.table_bytes,
             progress: &bar,

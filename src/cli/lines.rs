@@ -18,7 +18,7 @@ pub(super) struct Line {
 /// The lines of a file or of standard input. LF, CRLF and CR each end a line.
 pub(super) struct Input {
     /// `None` after a failure to read.
-    reader: Option<Box<dyn BufRead>>,
+    reader: Option<Box<dyn BufRead + Send>>,
     number: u64,
     after_carriage_return: bool,
 }
@@ -32,7 +32,7 @@ impl Input {
         File::open(path).map(Self::new)
     }
 
-    fn new(bytes: impl Read + 'static) -> Self {
+    fn new(bytes: impl Read + Send + 'static) -> Self {
         let text = DecodeReaderBytesBuilder::new().strip_bom(true).build(bytes);
         Self {
             reader: Some(Box::new(BufReader::new(text))),

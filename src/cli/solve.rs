@@ -87,7 +87,9 @@ pub(super) fn run(arguments: &Arguments) -> Finish {
             }
         }
     }
-    if arguments.check {
+    if arguments.check && run.solved + run.faults == 0 {
+        return Err("there was no position to check".into());
+    } else if arguments.check {
         run.complain(&format!("{} solved; {} wrong or unreadable", run.solved, run.faults));
     }
     Ok(if run.faults == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -109,7 +111,12 @@ impl Run<'_> {
     fn read(&mut self, name: &str, input: io::Result<Input>) -> io::Result<()> {
         let lines = match input {
             Ok(lines) => lines,
-            Err(error) => return self.fault(&format!("cannot read {name}"), &error.to_string()),
+            Err(error) => {
+                return self.fault(
+                    &format!("{name} is neither a position nor a readable file"),
+                    &error.to_string(),
+                );
+            }
         };
         for Line { number, text } in lines {
             let place = format!("{name}, line {number}");

@@ -82,6 +82,8 @@ fn on_the_wire(point: Point) -> String {
 pub(super) struct Gomoku {
     engine: Engine,
     rule: Rule,
+    /// Whether the manager is Yixin-Board, which begins with `INFO show_detail` and calls renju 2.
+    is_yixin_board: bool,
     /// Applied again at each new game, so that the game repeats.
     seed: Option<u64>,
     /// `None` until the first `START`.
@@ -90,7 +92,13 @@ pub(super) struct Gomoku {
 
 impl Gomoku {
     pub(super) fn new() -> Self {
-        Self { engine: Engine::new(), rule: Rule::default(), seed: None, board: None }
+        Self {
+            engine: Engine::new(),
+            rule: Rule::default(),
+            is_yixin_board: false,
+            seed: None,
+            board: None,
+        }
     }
 
     fn board(&self) -> Result<Board, Refusal> {
@@ -140,6 +148,11 @@ impl Dialect for Gomoku {
             return self.engine.tune(name, value);
         }
         match (key, u64::try_from(value)) {
+            ("show_detail", _) => {
+                self.is_yixin_board = true;
+                true
+            }
+            ("rule", Ok(2)) if self.is_yixin_board => self.set(key, Rule::Renju.code().into()),
             ("rule", Ok(bits)) => rule_from_bits(bits).map(|rule| self.rule = rule).is_some(),
             ("seed", Ok(seed)) => {
                 self.seed = Some(seed);

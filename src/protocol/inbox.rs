@@ -8,7 +8,7 @@
 use super::line::{Keyword, Line, MAX_LINE_BYTES};
 use crate::search::StopSignal;
 use std::collections::VecDeque;
-use std::io::{BufRead, ErrorKind};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -20,6 +20,19 @@ const MAX_WAITING: usize = 16_384;
 pub(super) struct Received {
     pub(super) line: Line,
     pub(super) at: Instant,
+}
+
+/// Input that notes when it was last read. Lines that came together thus count as simultaneous,
+/// however long a busy machine keeps the reading thread from parsing them.
+struct Timed<R> {
+    input: R,
+    last_read: Instant,
+}
+
+impl<R: Read> Read for Timed<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.input.read(buffer).inspect(|_| self.last_read = Instant::now())
+    }
 }
 
 #[derive(Default)]
@@ -36,16 +49,17 @@ pub(super) struct Inbox(Arc<(Mutex<State>, Condvar)>);
 
 impl Inbox {
     /// Starts the thread that reads `input`. It is never joined: it may be blocked on a read.
-    pub(super) fn reading(mut input: impl BufRead + Send + 'static) -> Self {
+    pub(super) fn reading(input: impl Read + Send + 'static) -> Self {
         let inbox = Self::default();
         let writer = inbox.clone();
         std::thread::spawn(move || {
+            let mut input = BufReader::new(Timed { input, last_read: Instant::now() });
             let mut bytes = Vec::new();
             while let Some(overlong) = read_line(&mut input, &mut bytes) {
                 let line = Line::parse(&bytes, overlong);
                 if line != Line::Blank {
                     log::info!("< {}", bytes[..bytes.len().min(200)].escape_ascii());
-                    writer.deliver(line, Instant::now());
+                    writer.deliver(line, input.get_ref().last_read);
                 }
             }
             writer.state().input_ended = true;
@@ -186,7 +200,7 @@ mod tests {
     #[test]
     fn a_long_line_is_cut_and_the_next_is_whole() {
         let text = format!("{}\rEND", "x".repeat(MAX_LINE_BYTES + 1));
-        let mut input = std::io::BufReader::with_capacity(100, text.as_bytes());
+        let mut input = BufReader::with_capacity(100, text.as_bytes());
         let mut line = Vec::new();
         assert_eq!((read_line(&mut input, &mut line), line.len()), (Some(true), MAX_LINE_BYTES));
         assert_eq!((read_line(&mut input, &mut line), line.as_slice()), (Some(false), &b"END"[..]));

@@ -6,7 +6,7 @@ use super::server::Server;
 use env_logger::{Builder, Env, Target};
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, BufReader, IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 pub(super) fn run<D: Dialect>(dialect: D) -> ExitCode {
@@ -21,12 +21,11 @@ pub(super) fn run<D: Dialect>(dialect: D) -> ExitCode {
         let [start, first_move] = D::FIRST_COMMANDS;
         format!(
             "This is a {} engine for GUIs and managers. To begin, type {start}, then {first_move}; \
-             END quits. The text mode for people belongs to the flagstone program.",
+             END quits. To play in the text mode, run flagstone.",
             D::GAME
         )
     });
-    let mut server =
-        Server::new(dialect, Inbox::reading(BufReader::new(io::stdin())), io::stdout());
+    let mut server = Server::new(dialect, Inbox::reading(io::stdin()), io::stdout());
     let mut messages = log_fault.into_iter().chain(greeting);
     if messages.all(|message| server.say(&format!("MESSAGE {message}")).is_continue()) {
         let _ = server.run();

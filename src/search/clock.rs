@@ -4,6 +4,8 @@ use super::{Limits, StopSignal};
 use std::time::{Duration, Instant};
 
 const DEFAULT_TURN: Duration = Duration::from_secs(1);
+/// Even with no time at all, a search gets these nodes, so that its move is sensible.
+const FREE_NODES: u64 = 256;
 
 /// The time planned for one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +53,8 @@ pub(crate) struct Clock {
     budget: Option<Budget>,
     max_depth: u32,
     max_nodes: u64,
+    /// The nodes that may be searched before the first look at the clock.
+    free_nodes: u64,
     stop: StopSignal,
 }
 
@@ -62,6 +66,7 @@ impl Clock {
             budget: Budget::plan(limits, own_moves_left),
             max_depth: limits.depth.unwrap_or(u32::MAX).max(1),
             max_nodes: limits.nodes.unwrap_or(u64::MAX),
+            free_nodes: FREE_NODES,
             stop: limits.stop.clone(),
         }
     }
@@ -76,22 +81,24 @@ impl Clock {
             u64::MAX => u64::MAX,
             nodes => nodes / 100 * u64::from(percent),
         };
-        Self { budget: self.budget.map(part), max_nodes, ..self.clone() }
+        Self { budget: self.budget.map(part), max_nodes, free_nodes: 0, ..self.clone() }
+    }
+
+    /// The same clock, with no more than this many nodes.
+    pub(crate) fn within_nodes(self, nodes: u64) -> Self {
+        Self { max_nodes: self.max_nodes.min(nodes), ..self }
     }
 
     pub(crate) fn elapsed(&self) -> Duration {
         self.started.elapsed()
     }
 
-    /// About how many nodes the search will visit. A node limit alone decides this where there is
-    /// one, so that such a search repeats exactly whatever the clock says.
+    /// About how many nodes the search will visit. A node limit that is likely to come before the
+    /// deadline decides this alone, so that such a search repeats exactly whatever the clock says.
     pub(crate) fn expected_nodes(&self, nodes_per_second: u64) -> u64 {
-        match self.budget {
-            Some(budget) if self.max_nodes == u64::MAX => {
-                (budget.hard.as_secs_f64() * nodes_per_second as f64) as u64
-            }
-            _ => self.max_nodes,
-        }
+        let in_time =
+            self.budget.map(|budget| (budget.hard.as_secs_f64() * nodes_per_second as f64) as u64);
+        in_time.map_or(self.max_nodes, |nodes| nodes.min(self.max_nodes))
     }
 
     /// Whether to start the iteration at `depth`. An unsettled search gets twice the soft time.
@@ -117,13 +124,11 @@ pub(crate) struct NodeCounter {
 }
 
 impl NodeCounter {
-    /// Even with no time at all, a search gets these nodes, so that its move is sensible.
-    const FIRST_LOOK: u64 = 256;
     /// Short, because a node that touches a fresh page of the table can take a millisecond.
     const INTERVAL: u64 = 64;
 
     pub(crate) fn new(clock: Clock) -> Self {
-        let next_look = Self::FIRST_LOOK.min(clock.max_nodes);
+        let next_look = clock.free_nodes.min(clock.max_nodes);
         Self { clock, nodes: 0, next_look, expired: false }
     }
 
@@ -210,6 +215,15 @@ mod tests {
     }
 
     #[test]
+    fn a_short_turn_expects_few_nodes_whatever_the_node_limit() {
+        let expected = |nodes| {
+            Clock::start(&Limits { nodes: Some(nodes), ..Limits::time(ms(1042)) }, 1)
+                .expected_nodes(1000)
+        };
+        assert_eq!([expected(500), expected(1 << 40)], [500, 999]);
+    }
+
+    #[test]
     fn a_node_limit_is_exact() {
         for limit in [0, 1, 255, 256, 257, 1000] {
             let mut counter = NodeCounter::new(Clock::start(&Limits::nodes(limit), 1));
@@ -225,6 +239,6 @@ mod tests {
         let mut counter = NodeCounter::new(Clock::start(&limits, 1));
         limits.stop.raise();
         while counter.admit() {}
-        assert_eq!(counter.nodes(), NodeCounter::FIRST_LOOK);
+        assert_eq!(counter.nodes(), FREE_NODES);
     }
 }

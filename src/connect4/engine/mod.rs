@@ -23,8 +23,8 @@ const NODES_PER_SECOND: u64 = 4_000_000;
 /// Chooses Connect Four moves.
 ///
 /// A forced [`Score`](crate::search::Score) from this engine is exact: the fastest win, the slowest
-/// loss, or a draw. Under a depth limit it uses neither the book nor the solver, and so really sees
-/// no further than that.
+/// loss, or a draw. Under a depth limit that falls short of the full board it uses neither the book
+/// nor the solver, and so really sees no further than that.
 ///
 /// ```
 /// use flagstone::connect4::{Engine, Position, Size};
@@ -79,7 +79,7 @@ impl Engine {
             return None;
         }
         let clock = Clock::start(limits, (position.empty_cells() as u32).div_ceil(2));
-        let sees_all = limits.depth.is_none();
+        let sees_all = limits.depth.is_none_or(|depth| depth >= position.empty_cells() as u32);
         if let Some(report) = sees_all.then(|| self.book_move(position)).flatten() {
             return Some(Report { time: clock.elapsed(), ..report });
         }

@@ -11,6 +11,9 @@ use crate::search::{Clock, Deepening, Iteration, NodeCounter, Report, Score};
 const SOLVER_DEPTH: u32 = 5;
 /// With more empty cells than this the solver seldom finishes, and gets little of the time.
 const SOLVABLE_CELLS: i32 = 44;
+/// Solving a position with one sensible move can improve only the report, so it gets a few
+/// milliseconds.
+const FORCED_MOVE_NODES: u64 = 60_000;
 
 pub(super) struct Root<'a, C, const N: usize> {
     position: &'a Position,
@@ -64,13 +67,10 @@ impl<'a, C: Cells, const N: usize> Root<'a, C, N> {
 
     /// Gives the solver its turn, and returns the exact result if it finds one.
     fn try_solver(&mut self) -> Option<Iteration<Column>> {
-        let percent = match () {
-            // Only the report can gain, so the move is not kept waiting for long.
-            () if self.moves.len() == 1 => 10,
-            () if self.node.left <= SOLVABLE_CELLS => 85,
-            () => 25,
-        };
-        let (table, clock) = (self.table?, self.clock.share(percent));
+        let share = self.clock.share(if self.node.left <= SOLVABLE_CELLS { 85 } else { 25 });
+        let clock =
+            if self.moves.len() == 1 { share.within_nodes(FORCED_MOVE_NODES) } else { share };
+        let table = self.table?;
         let task = Task { preferred_move: true, shared: false };
         let Finding { score, best, nodes } = solve(self.position, self.layout, table, clock, task);
         self.estimator.counter.add(nodes);
@@ -131,7 +131,7 @@ impl<C: Cells, const N: usize> Deepening for Root<'_, C, N> {
             score if complete || !score.is_forced() => score,
             _ => Score::Estimate(best?.clamp(-9999, 9999)),
         };
-        let only_move = self.moves.len() == 1 && depth >= SOLVER_DEPTH && self.table.is_some();
+        let only_move = self.moves.len() == 1 && depth >= SOLVER_DEPTH;
         let conclusive = score.is_forced() || only_move || depth as i32 >= self.node.left;
         Some(Iteration {
             best_move: self.moves[0],

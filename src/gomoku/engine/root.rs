@@ -5,7 +5,7 @@ use super::ordering::Candidate;
 use super::searcher::Searcher;
 use super::tactics::Verdict;
 use super::value::{Depth, Value, Window};
-use crate::gomoku::flags::{Cell, CellSet};
+use crate::gomoku::flags::{Cell, CellSet, Rank};
 use crate::gomoku::{Point, Size};
 use crate::search::{Deepening, Iteration, Report, Score};
 use rand::Rng;
@@ -41,7 +41,9 @@ impl<'a> Root<'a> {
             _ if !searcher.is_selective() => board.candidates(),
             Verdict::Won(_, cell) => CellSet::from_iter([cell]),
             Verdict::MustBlock(blocks) => blocks.iter().collect(),
-            Verdict::Lost(_) | Verdict::Open => match board.threat() {
+            // Every move loses as fast. Blocking one five at least makes the winner find the other.
+            Verdict::Lost(_) => board.flags().ranked(!board.mover(), Rank::Five).collect(),
+            Verdict::Open => match board.threat() {
                 Some(threat) => {
                     threat.defences.iter().chain(board.flags().fours(board.mover())).collect()
                 }
@@ -179,8 +181,8 @@ impl Deepening for Root<'_> {
             || self.moves.len() == 1
             || self.iterations_with_proof > ITERATIONS_AFTER_PROOF
             || depth >= MAX_DEPTH.min(3 * empty_cells as u32);
+        // Black, left with one point and that a foul, loses by the move itself, a ply sooner.
         let score = match Score::from(value) {
-            // Black, left with one point and that a foul, loses by the move itself.
             Score::Win(plies) => Score::Win(plies.min(empty_cells as u32)),
             Score::Loss(plies) => Score::Loss(plies.min(empty_cells as u32)),
             score => score,

@@ -21,9 +21,9 @@ use std::sync::Mutex;
 
 /// A position that takes the engine more nodes than this gets an entry. It is about a quarter of
 /// what the engine searches in 100 ms.
-const QUICK_NODES: u64 = 60_000;
-/// Below a position that takes fewer nodes than this, none is expected to take too many.
-const TRIVIAL_NODES: u64 = 1500;
+pub(crate) const QUICK_NODES: u64 = 60_000;
+/// Below a position that is this many times quicker still, none is expected to be too slow.
+const TRIVIAL_FACTOR: u64 = 40;
 /// Small enough to clear before each position, which makes the cost of one a little too high.
 const TRIAL_TABLE_BYTES: usize = 512 << 10;
 
@@ -39,6 +39,8 @@ pub(crate) struct Builder<'a> {
     pub(crate) root: Position,
     /// Every position with at most this many stones gets an entry.
     pub(crate) all_through: usize,
+    /// [`QUICK_NODES`], except in tests.
+    pub(crate) quick_nodes: u64,
     pub(crate) threads: NonZeroUsize,
     pub(crate) table_bytes: usize,
     pub(crate) progress: &'a dyn Progress,
@@ -121,8 +123,8 @@ impl Builder<'_> {
                 .map(|e| e.best_move)
                 .collect());
         }
-        match trial.solve_as_engine(position, QUICK_NODES) {
-            Some((_, ..TRIVIAL_NODES)) => Ok(Vec::new()),
+        match trial.solve_as_engine(position, self.quick_nodes) {
+            Some((_, nodes)) if nodes < self.quick_nodes / TRIVIAL_FACTOR => Ok(Vec::new()),
             Some((entry, _)) => Ok(vec![entry.best_move]),
             None => {
                 let entry = solver.solve(position);
@@ -166,4 +168,62 @@ fn distinct(positions: impl Iterator<Item = Position>) -> Vec<Position> {
     positions
         .filter(|position| position.outcome().is_none() && seen.insert(Code::of(position).0))
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const QUICK: u64 = 400;
+
+    impl Progress for () {
+        fn begin(&self, _: &str, _: usize) {}
+        fn advance(&self) {}
+    }
+
+    /// Counts the engine's turns from here on, against every reply, that the book has to answer.
+    fn check_own_play(
+        position: &Position,
+        book: Book<'_>,
+        trial: &mut EntrySolver,
+        turns: u32,
+    ) -> usize {
+        let from_book = book.get(position);
+        let solved = from_book.or_else(|| Some(trial.solve_as_engine(position, 4 * QUICK)?.0));
+        let best_move =
+            solved.unwrap_or_else(|| panic!("{position} is slow, and not in the book")).best_move;
+        let (_, next) = position.children().find(|child| child.0 == best_move).unwrap();
+        let replies = next.children().filter(|reply| turns > 1 && reply.1.outcome().is_none());
+        usize::from(from_book.is_some())
+            + replies.map(|reply| check_own_play(&reply.1, book, trial, turns - 1)).sum::<usize>()
+    }
+
+    #[test]
+    fn the_engines_own_play_is_in_the_book_wherever_it_is_slow() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("part.book");
+        let (store, root) = (
+            Store::open(&path).unwrap(),
+            Position::parse(Size::default(), "12345671234567").unwrap(),
+        );
+        let builder = Builder {
+            store: &store,
+            root: root.clone(),
+            all_through: 15,
+            quick_nodes: QUICK,
+            threads: NonZeroUsize::MIN,
+            table_bytes: 1 << 20,
+            progress: &(),
+        };
+        builder.build().unwrap();
+        store.finish().unwrap();
+
+        let bytes = std::fs::read(path).unwrap();
+        let (book, mut trial) =
+            (Book::read(&bytes).unwrap(), EntrySolver::new(TRIAL_TABLE_BYTES).unwrap());
+        let starts = root.children().map(|child| child.1).chain([root.clone()]);
+        let from_book: usize =
+            starts.map(|start| check_own_play(&start, book, &mut trial, 3)).sum();
+        assert!(from_book > 20, "{from_book}");
+    }
 }

@@ -1,8 +1,9 @@
-//! A book file that is being built. Each entry is appended as it is found, so a kill loses only the
-//! positions in hand. The file is a valid book once it is sorted.
+//! A book file that is being built. Each entry is appended as it is found, so a kill loses none
+//! of them. The file is a valid book once it is sorted.
 
 use crate::connect4::Position;
 use crate::connect4::book::{Book, Code, Entry, Record};
+use crate::record::files::replace_file;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
@@ -57,10 +58,7 @@ impl Store {
         let (file, records) = self.contents.into_inner().unwrap_or_else(PoisonError::into_inner);
         let mut bytes = Book::header();
         bytes.extend(records.values().flat_map(|record| record.0.to_le_bytes()));
-        let mut sorted = self.path.clone().into_os_string();
-        sorted.push(".sorted");
-        fs::write(&sorted, bytes)?;
         drop(file);
-        fs::rename(sorted, self.path).map(|()| records.len())
+        replace_file(&self.path, &bytes).map(|()| records.len())
     }
 }

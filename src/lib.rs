@@ -36,3 +36,5 @@ pub mod record;
 pub mod search;
 mod simd;
 mod sys;
+#[cfg(feature = "cli")]
+mod text;

@@ -162,3 +162,25 @@ fn a_foul_is_told_from_a_row_and_undo_leaves_no_trace() {
     record.undo();
     assert_eq!(record, before);
 }
+
+#[test]
+fn a_much_higher_level_wins_both_games() {
+    fn wins_of_six<G: Game>(
+        start: &G,
+        make: impl Fn(u8, u64) -> Box<dyn Player<G> + Send>,
+    ) -> usize {
+        let won = |&seed: &u64| {
+            let mut record = Record::new(start.clone());
+            let players = [&mut *make(2, seed) as &mut dyn Player<G>, &mut *make(7, seed)];
+            play_game(&mut record, players, [Terms::default(); 2], &StopSignal::default());
+            record.ending().unwrap().outcome == Outcome::Win(Side::Second)
+        };
+        (0..6).filter(won).count()
+    }
+    let level = |number| BuiltIn::from_name(&format!("level:{number}")).unwrap();
+    let five = gomoku::Position::new(gomoku::Size::default(), gomoku::Rule::Renju);
+    let four = connect4::Position::new(connect4::Size::default());
+    assert_eq!(wins_of_six(&five, |number, seed| level(number).player(seed)), 6);
+    assert_eq!(wins_of_six(&four, |number, seed| level(number).player(seed)), 6);
+    assert_eq!([0, 11].map(|number| BuiltIn::from_name(&format!("level:{number}"))), [None; 2]);
+}

@@ -5,6 +5,7 @@ mod book;
 mod convert;
 mod lines;
 mod matches;
+mod play;
 mod solve;
 
 use clap::{Parser, Subcommand};
@@ -15,16 +16,22 @@ use std::process::ExitCode;
 /// How a subcommand ends. An error is printed, and gives exit status 1.
 type Finish = Result<ExitCode, Box<dyn Error>>;
 
-/// Gomoku and Connect Four: tools around the Flagstone engines.
+/// Gomoku and Connect Four. With no command, it opens a menu for playing in the terminal.
 #[derive(Parser)]
-#[command(name = "flagstone", version)]
+#[command(name = "flagstone", version, args_conflicts_with_subcommands = true)]
 struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    front_end: play::FrontEnd,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play either game in the terminal
+    Play(play::Arguments),
+    /// Show the results, ratings and records of the games played here
+    Scores,
     /// Search a fixed set of Gomoku positions, and print the node count and the speed
     Bench(bench::Arguments),
     /// Build the Connect Four opening book
@@ -40,13 +47,19 @@ enum Command {
 /// Runs the front end: all of the `flagstone` program.
 pub fn main() -> ExitCode {
     env_logger::init();
-    let finish = match Arguments::parse().command {
-        Command::Bench(arguments) => bench::run(&arguments),
-        Command::Book(arguments) => book::run(&arguments),
-        Command::Convert(arguments) => convert::run(&arguments),
-        Command::Match(arguments) => matches::run(&arguments),
-        Command::Solve(arguments) => solve::run(&arguments),
-    };
+    let Arguments { command, front_end } = Arguments::parse();
+    let finish = command.map_or_else(
+        || front_end.open(None),
+        |command| match command {
+            Command::Play(arguments) => play::run(&arguments),
+            Command::Scores => play::show_scores(),
+            Command::Bench(arguments) => bench::run(&arguments),
+            Command::Book(arguments) => book::run(&arguments),
+            Command::Convert(arguments) => convert::run(&arguments),
+            Command::Match(arguments) => matches::run(&arguments),
+            Command::Solve(arguments) => solve::run(&arguments),
+        },
+    );
     finish.unwrap_or_else(|error| {
         // A reader that has gone away, as `head` does, is no failure.
         if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == ErrorKind::BrokenPipe) {

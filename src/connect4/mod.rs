@@ -15,6 +15,8 @@ mod samples;
 mod score;
 mod size;
 mod solver;
+#[cfg(feature = "cli")]
+mod threats;
 
 pub use engine::Engine;
 pub use notation::NotationError;

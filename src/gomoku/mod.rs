@@ -13,12 +13,16 @@ mod rule;
 #[cfg(test)]
 mod samples;
 mod stones;
+#[cfg(feature = "cli")]
+mod threats;
 
 pub use engine::Engine;
 pub use point::{NotationError, Point, Size, SizeError};
 pub use position::{MoveError, Position};
 pub use renju::Foul;
 pub use rule::Rule;
+#[cfg(feature = "cli")]
+pub(crate) use threats::Threat;
 
 use crate::game::Side;
 

@@ -1,7 +1,7 @@
 //! The players that come with the crate.
 
 use super::playable::{Chance, Playable};
-use super::{Choice, Forfeit, Observer, Player, minimax};
+use super::{Choice, Forfeit, Level, Observer, Player, minimax};
 use crate::search::Limits;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
@@ -19,15 +19,19 @@ pub enum BuiltIn {
     Minimax,
     /// The game's engine, at full strength within the limits.
     Engine,
+    /// One of the ten levels.
+    Level(Level),
 }
 
 impl BuiltIn {
-    /// Every one.
+    /// Every one but the levels.
     pub const ALL: &[Self] = &[Self::Random, Self::Greedy, Self::Minimax, Self::Engine];
 
-    /// The player with this name: `random`, `greedy`, `minimax` or `engine`.
+    /// The player with this name: `random`, `greedy`, `minimax`, `engine`, or such as `level:5`.
     pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|player| player.to_string().eq_ignore_ascii_case(name))
+        let named =
+            Self::ALL.iter().copied().find(|player| player.to_string().eq_ignore_ascii_case(name));
+        named.or(Level::from_name(name).map(Self::Level))
     }
 
     /// Makes the player for `G`, which is either game's `Position`. The seed decides between moves
@@ -38,6 +42,7 @@ impl BuiltIn {
             Self::Greedy => G::greediest,
             Self::Minimax => minimax::best_moves,
             Self::Engine => return G::engine(seed),
+            Self::Level(level) => return level.player(seed),
         };
         Box::new(ByLot { shortlist, chance: Chance::seed_from_u64(seed) })
     }
@@ -50,6 +55,7 @@ impl fmt::Display for BuiltIn {
             Self::Greedy => "greedy",
             Self::Minimax => "minimax",
             Self::Engine => "engine",
+            Self::Level(level) => return level.fmt(f),
         })
     }
 }

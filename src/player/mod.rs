@@ -34,12 +34,14 @@ mod connect4;
 mod even;
 mod gomoku;
 mod interface;
+mod level;
 mod minimax;
 mod playable;
 mod referee;
 
 pub use built_in::BuiltIn;
 pub use interface::{Choice, Forfeit, Observer, Player, Swap2};
+pub use level::Level;
 pub use referee::{Terms, play_game, take_turn};
 #[cfg(feature = "cli")]
 pub(crate) use {even::even_opening, playable::Playable};

@@ -1,6 +1,7 @@
 //! What the built-in players need to know about a game, beyond its rules.
 
 use super::Player;
+use super::level::Graded;
 use crate::game::{Game, Side};
 use rand::rngs::Xoshiro256PlusPlus;
 
@@ -8,7 +9,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 pub(super) type Chance = Xoshiro256PlusPlus;
 
 /// One of the two games. The trait cannot be named from outside the crate.
-pub trait Playable: Game<Move: Send + Sync> + Send + Sync + 'static {
+pub trait Playable: Game<Move: Send + Sync> + Graded + Send + Sync + 'static {
     /// How many plies the minimax player looks ahead.
     const MINIMAX_DEPTH: u32;
     /// The largest estimate, in the engine's units, that still counts as even.

@@ -48,7 +48,11 @@ pub struct Conversation {
 
 impl Conversation {
     pub fn start(program: &str) -> Self {
-        let mut child = command(program).spawn().unwrap();
+        Self::of(command(program))
+    }
+
+    pub fn of(mut command: Command) -> Self {
+        let mut child = command.spawn().unwrap();
         let output = BufReader::new(child.stdout.take().unwrap());
         Self { child, output }
     }

@@ -6,7 +6,7 @@ use crate::player::BuiltIn;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
 const OPTIONS: [(&str, &str, &str); 4] = [
-    ("engine", "CMD", "A command, or random, greedy, minimax or engine; give two or more"),
+    ("engine", "CMD", "A command, or random, greedy, minimax, engine or level:N; give two or more"),
     ("name", "NAME", "The name of the engine before it [default: its file's]"),
     ("dir", "DIR", "The working folder of the engine before it"),
     ("info", "KEY=VALUE", "An INFO line for the engine before it; may be repeated"),
@@ -41,6 +41,8 @@ fn entrant(options: &[(&str, String)]) -> Result<Entrant, String> {
     };
     let (mut name, mut kind) = if let Some(built_in) = BuiltIn::from_name(command) {
         (built_in.to_string(), EntrantKind::BuiltIn(built_in))
+    } else if command.starts_with("level:") {
+        return Err(format!("there is no {command}: levels are level:1 to level:10"));
     } else {
         let launch = Launch::parse(command)?;
         (launch.default_name(), EntrantKind::Program(launch))

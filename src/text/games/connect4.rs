@@ -1,0 +1,142 @@
+//! Connect Four, for people.
+
+use super::{BoardGame, Hint, forced_result};
+use crate::connect4::{Column, Engine, MoveError, Position};
+use crate::game::{Game, Outcome, Side};
+use crate::record::{AnyRecord, Record};
+use crate::search::{Limits, Score};
+use crate::text::view::{Content, Grid, Spot, counted};
+use crate::text::{Kind, Setup};
+
+/// Shared among the columns: at most about a second, and the same advice each time.
+const HINT_NODES: u64 = 2_800_000;
+
+fn spot((column, row): (Column, u8)) -> Spot {
+    Spot { x: column.0, y: row }
+}
+
+/// The cell where a stone dropped in the column would land.
+fn landing(position: &Position, column: Column) -> (Column, u8) {
+    (column, position.stones_in(column).len() as u8)
+}
+
+impl BoardGame for Position {
+    const KIND: Kind = Kind::Connect4;
+    const MOVE_FORM: &str = "a column's number";
+
+    fn empty_board(setup: &Setup) -> Self {
+        Self::new(setup.connect4_size)
+    }
+
+    fn describe_in(&self, setup: &mut Setup) {
+        (setup.kind, setup.connect4_size) = (Self::KIND, self.size());
+    }
+
+    fn into_any(record: Record<Self>) -> AnyRecord {
+        record.into()
+    }
+
+    fn title(&self) -> String {
+        format!("Connect Four {}: four in a row wins", self.size())
+    }
+
+    fn grid(&self, with_threats: bool) -> Grid {
+        let mut grid = Grid::new(self.size().width(), self.size().height(), true);
+        for column in self.size().columns() {
+            for (row, &side) in (0..).zip(self.stones_in(column)) {
+                grid.at_mut(spot((column, row))).content = Content::Stone(side);
+            }
+        }
+        if let Some(&last) = self.moves().last() {
+            grid.at_mut(spot((last, landing(self, last).1 - 1))).is_last = true;
+        }
+        for cell in self.winning_line().unwrap_or_default() {
+            grid.at_mut(spot(cell)).is_winning = true;
+        }
+        for side in Side::BOTH.into_iter().filter(|_| with_threats) {
+            for cell in self.threats(side) {
+                grid.add_threat(spot(cell), side, 4);
+            }
+        }
+        grid
+    }
+
+    fn stones_text(&self, side: Side) -> String {
+        let share = |stones: usize| (stones + 1 - side as usize) / 2;
+        format!("{} left", counted(share(self.size().area()) - share(self.moves().len()), "stone"))
+    }
+
+    fn parse_move(text: &str) -> Option<Column> {
+        // Any number is read, so that one beyond the board is refused as that.
+        let number: i64 = text.parse().ok()?;
+        Some(Column(u8::try_from(number).map_or(u8::MAX, |number| number.wrapping_sub(1))))
+    }
+
+    fn move_at(spot: Spot) -> Column {
+        Column(spot.x)
+    }
+
+    fn refusal(&self, column: Column) -> Option<String> {
+        self.clone().play(column).err().map(|cause| match cause {
+            MoveError::ColumnFull => format!("column {column} is full"),
+            MoveError::NoSuchColumn { width } => {
+                format!("that is off the board: columns are 1 to {width}")
+            }
+            other => other.to_string(),
+        })
+    }
+
+    fn remark(&self) -> Option<String> {
+        None
+    }
+
+    fn hint(&self) -> Option<Hint> {
+        let mut engine = Engine::with_seed(0);
+        let limits = Limits::nodes(HINT_NODES / u64::from(self.size().width() + 1));
+        let best = engine.search(self, &limits)?;
+        let mut outcomes = Vec::new();
+        for column in self.size().columns() {
+            let mut next = self.clone();
+            let outcome = match next.play(column) {
+                Ok(()) => forced_result(score_of_move(&mut engine, &next, &limits)),
+                Err(_) => Some("is full".into()),
+            };
+            outcomes.push(format!("{column} {}", outcome.as_deref().unwrap_or("is not known")));
+        }
+        let result = match (best.score, forced_result(best.score)) {
+            (Score::Win(1), _) | (_, None) => String::new(),
+            (Score::Loss(_), Some(result)) => format!(", but {result} against best play"),
+            (_, Some(result)) => format!(", and {result} with best play"),
+        };
+        let (column, outcomes) = (best.best_move, outcomes.join(", "));
+        let text = format!("column {column} {}{result}. By column: {outcomes}", deed(self, column));
+        Some(Hint { spot: spot(landing(self, column)), text })
+    }
+}
+
+/// The worth of the move that led to `next`, to the side that played it.
+fn score_of_move(engine: &mut Engine, next: &Position, limits: &Limits) -> Score {
+    match engine.search(next, limits).map(|report| report.score) {
+        None if next.outcome() == Some(Outcome::Draw) => Score::Draw,
+        None => Score::Win(1),
+        Some(Score::Win(plies)) => Score::Loss(plies + 1),
+        Some(Score::Loss(plies)) => Score::Win(plies + 1),
+        Some(Score::Estimate(value)) => Score::Estimate(-value),
+        Some(Score::Draw) => Score::Draw,
+    }
+}
+
+/// The most important thing that a move does.
+fn deed(position: &Position, column: Column) -> &'static str {
+    let (us, cell, mut after) =
+        (position.side_to_move(), landing(position, column), position.clone());
+    let threatens =
+        after.play(column).is_ok() && after.threats(us).len() > position.threats(us).len();
+    match () {
+        () if position.threats(us).contains(&cell) => "makes four and wins",
+        () if position.threats(!us).contains(&cell) => "blocks a four",
+        () if threatens => "makes a threat",
+        () if (2 * column.0 + 1).abs_diff(position.size().width()) <= 1 => "takes the centre",
+        () => "keeps the best chances",
+    }
+}

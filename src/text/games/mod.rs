@@ -1,0 +1,78 @@
+//! What the text mode needs to know about each game: how it looks, and how to explain it.
+
+mod connect4;
+mod gomoku;
+
+use super::view::{Grid, Spot, counted};
+use super::{Kind, Setup};
+use crate::arena::outside::Dialect;
+use crate::game::Side;
+use crate::player::Playable;
+use crate::record::{AnyRecord, Record};
+use crate::search::Score;
+
+/// A suggested move.
+pub(super) struct Hint {
+    pub(super) spot: Spot,
+    pub(super) text: String,
+}
+
+pub(super) trait BoardGame: Playable + Dialect {
+    const KIND: Kind;
+    /// How a move is typed, for prompts and errors.
+    const MOVE_FORM: &str;
+
+    fn empty_board(setup: &Setup) -> Self;
+
+    /// Sets the size and rule of `setup` to this position's.
+    fn describe_in(&self, setup: &mut Setup);
+
+    fn into_any(record: Record<Self>) -> AnyRecord;
+
+    /// The game, its size and its rule.
+    fn title(&self) -> String;
+
+    fn grid(&self, with_threats: bool) -> Grid;
+
+    fn stones_text(&self, side: Side) -> String;
+
+    fn parse_move(text: &str) -> Option<Self::Move>;
+
+    fn move_at(spot: Spot) -> Self::Move;
+
+    /// Why a person may not play this move.
+    fn refusal(&self, next: Self::Move) -> Option<String>;
+
+    /// What a person may want explained about the last move.
+    fn remark(&self) -> Option<String>;
+
+    /// The advice in a position that is not over.
+    fn hint(&self) -> Option<Hint>;
+}
+
+/// A forced result in words, counted in the winner's moves.
+fn forced_result(score: Score) -> Option<String> {
+    match score {
+        Score::Win(1) => Some("wins".into()),
+        Score::Win(plies) => Some(format!("wins in {}", plies.div_ceil(2))),
+        Score::Loss(plies) => Some(format!("loses in {}", plies.div_ceil(2))),
+        Score::Draw => Some("draws".into()),
+        Score::Estimate(_) => None,
+    }
+}
+
+/// A score in words that say whom it favours. `colours` has the mover's first.
+pub(super) fn evaluation(score: Score, [mover, other]: [&str; 2]) -> String {
+    let wins = |colour, plies: u32| {
+        format!("{colour} wins in {}", counted(plies.div_ceil(2) as usize, "move"))
+    };
+    match score {
+        Score::Win(plies) => wins(mover, plies),
+        Score::Loss(plies) => wins(other, plies),
+        Score::Draw => "a draw with best play".into(),
+        Score::Estimate(0) => "even".into(),
+        Score::Estimate(value) => {
+            format!("+{} for {}", value.abs(), if value > 0 { mover } else { other })
+        }
+    }
+}

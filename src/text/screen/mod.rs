@@ -1,0 +1,166 @@
+//! The full-screen front end: its terminal, its event loop and its pages.
+
+mod board;
+mod game;
+mod pages;
+mod theme;
+
+use self::game::GamePage;
+use self::pages::MenuPage;
+use self::theme::Theme;
+use super::{Home, Start};
+use ratatui::crossterm::event::{
+    self, Event, KeyCode, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind,
+};
+use ratatui::crossterm::execute;
+use ratatui::layout::Position;
+use ratatui::{DefaultTerminal, Frame};
+use std::error::Error;
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+/// How often the clocks and the computer's thoughts are redrawn.
+const TICK: Duration = Duration::from_millis(40);
+
+/// Set by Ctrl-C, as a key or as a signal, so that the program can restore the terminal first.
+static TERMINATED: AtomicBool = AtomicBool::new(false);
+
+/// What a person did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Input {
+    Key(KeyCode),
+    Click(Position),
+}
+
+/// What follows an input.
+enum Next {
+    Stay,
+    /// The menu, with something to say.
+    Menu(String),
+    Open(Box<dyn Page>),
+    Quit,
+}
+
+trait Page {
+    /// Draws the page, and notes where things lie for the next click.
+    fn draw(&mut self, frame: &mut Frame<'_>, theme: Theme);
+
+    fn handle(&mut self, input: Input, home: &Home) -> Next;
+
+    /// Lets time pass.
+    fn tick(&mut self) {}
+
+    /// Called before the program ends. Returns what to print once the screen is gone.
+    fn close(&mut self) -> Option<String> {
+        None
+    }
+}
+
+/// The game that `start` begins.
+fn game_page(start: Start, home: &Home) -> Result<Box<dyn Page>, String> {
+    start.begin(home).map(|session| Box::new(GamePage::new(session)) as Box<dyn Page>)
+}
+
+/// Plays a game if `start` names one, and otherwise shows the menu.
+pub(crate) fn run(home: &Home, start: Option<Start>) -> Result<(), Box<dyn Error>> {
+    let mut page = match start {
+        Some(start) => game_page(start, home)?,
+        None => Box::new(MenuPage::new(String::new())),
+    };
+    let _ = ctrlc::set_handler(|| TERMINATED.store(true, Ordering::Relaxed));
+    let shown = Screen::open().and_then(|mut screen| screen.show(&mut page, home));
+    if let Some(farewell) = page.close() {
+        writeln!(io::stdout(), "{farewell}")?;
+    }
+    Ok(shown?)
+}
+
+/// The terminal in full-screen mode. It is restored when this is dropped, and by a panic.
+struct Screen(DefaultTerminal);
+
+impl Screen {
+    fn open() -> io::Result<Self> {
+        let screen = Self(ratatui::try_init()?);
+        // The hook that ratatui has just set restores the rest, but knows nothing of the mouse.
+        let restore_the_rest = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            release_mouse();
+            restore_the_rest(panic);
+        }));
+        execute!(io::stdout(), event::EnableMouseCapture).map(|()| screen)
+    }
+
+    fn show(&mut self, page: &mut Box<dyn Page>, home: &Home) -> io::Result<()> {
+        let theme = Theme::from_environment();
+        while !TERMINATED.load(Ordering::Relaxed) {
+            page.tick();
+            self.0.draw(|frame| page.draw(frame, theme))?;
+            let Some(input) = next_input()? else { continue };
+            match page.handle(input, home) {
+                Next::Stay => {}
+                Next::Menu(message) => *page = Box::new(MenuPage::new(message)),
+                Next::Open(next) => *page = next,
+                Next::Quit => break,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        release_mouse();
+        let _ = ratatui::try_restore();
+    }
+}
+
+fn release_mouse() {
+    let _ = execute!(io::stdout(), event::DisableMouseCapture);
+}
+
+/// Waits a tick for input. A resize needs none: the next frame is drawn to fit.
+fn next_input() -> io::Result<Option<Input>> {
+    if !event::poll(TICK)? {
+        return Ok(None);
+    }
+    Ok(match event::read()? {
+        Event::Key(key) if key.kind == KeyEventKind::Release => None,
+        Event::Key(key) if key.modifiers == KeyModifiers::CONTROL => match key.code {
+            KeyCode::Char('c' | 'd') => {
+                TERMINATED.store(true, Ordering::Relaxed);
+                None
+            }
+            // What some terminals send for these two keys.
+            KeyCode::Char('h') => Some(Input::Key(KeyCode::Backspace)),
+            KeyCode::Char('j') => Some(Input::Key(KeyCode::Enter)),
+            _ => None,
+        },
+        Event::Key(key) => Some(Input::Key(key.code)),
+        Event::Mouse(mouse) => match mouse.kind {
+            MouseEventKind::Down(MouseButton::Left) => {
+                Some(Input::Click(Position::new(mouse.column, mouse.row)))
+            }
+            MouseEventKind::ScrollUp => Some(Input::Key(KeyCode::PageUp)),
+            MouseEventKind::ScrollDown => Some(Input::Key(KeyCode::PageDown)),
+            _ => None,
+        },
+        _ => None,
+    })
+}
+
+/// Applies a key to a line being typed, and returns whether it was one that edits.
+fn edit(line: &mut String, key: KeyCode) -> bool {
+    const MAX_BYTES: usize = 4096;
+    match key {
+        KeyCode::Char(typed) if !typed.is_control() && line.len() < MAX_BYTES => line.push(typed),
+        KeyCode::Backspace => drop(line.pop()),
+        _ => return false,
+    }
+    true
+}
+
+/// The end of a line being typed, as much as fits.
+fn tail(line: &str, width: u16) -> String {
+    line.chars().skip(line.chars().count().saturating_sub(width.into())).collect()
+}

@@ -1,0 +1,88 @@
+//! Writes a game to the scores, to the unfinished games, and to a file of the person's choice.
+
+use super::Session;
+use super::state::State;
+use crate::game::Outcome;
+use crate::record::files::jsonl::Stored;
+use crate::record::{Ending, Reason, save};
+use crate::text::games::BoardGame;
+use crate::text::scores::{Finished, Winner};
+use crate::text::storage::{Kept, Results, Unfinished};
+use std::path::PathBuf;
+
+/// How many unfinished games are kept. The one played longest ago gives way.
+const MOST_KEPT: usize = 20;
+
+impl<G: BoardGame> State<G> {
+    /// Tells of a storage fault, once, and returns whether there was none. Play goes on regardless.
+    fn note_storage(&mut self, stored: Result<(), String>, loss: &str) -> bool {
+        let Err(fault) = stored else { return true };
+        if !self.faults.contains(&fault) {
+            self.say(format!("{fault}. {loss}"));
+            self.faults.push(fault);
+        }
+        false
+    }
+
+    /// Brings the unfinished games up to date with this one, and returns whether it is among them.
+    pub(super) fn keep(&mut self) -> bool {
+        if !self.has_person() {
+            return false;
+        }
+        let context = &self.context;
+        let kept = (!self.is_over()).then(|| Kept {
+            id: context.id,
+            setup: context.setup.clone(),
+            seed: context.seed,
+            helped: context.helped,
+            scored: context.scored,
+            record: Stored::of(&G::into_any(self.record.clone())),
+        });
+        let (is_begun, mut is_kept) = (self.record.moves().len() > 0, false);
+        let stored = context.home.update(|Unfinished { games }| {
+            // A game that has no move yet must not hide one that has.
+            games.retain(|game| {
+                game.id != context.id && game.record.moves.len() + game.record.opening.len() > 0
+            });
+            if let Some(kept) = kept.filter(|_| is_begun || games.is_empty()) {
+                games.insert(0, kept);
+                is_kept = true;
+            }
+            games.truncate(MOST_KEPT);
+        });
+        self.note_storage(stored, "This game is not kept for later: use save FILE.") && is_kept
+    }
+
+    /// Scores a game's first ending only, so that undoing a loss does not add a win.
+    pub(super) fn add_to_scores(&mut self, ending: &Ending) {
+        if std::mem::replace(&mut self.context.scored, true) {
+            return;
+        }
+        let finished = Finished {
+            game: G::KIND,
+            players: self.context.setup.seats.clone(),
+            winner: if let Outcome::Win(side) = ending.outcome {
+                Winner::of(side)
+            } else {
+                Winner::Nobody
+            },
+            moves: self.record.moves().len(),
+            by_line: ending.reason == Reason::Line,
+            helped: self.context.helped,
+        };
+        let stored = self.context.home.update(|Results { results }| results.push(finished));
+        self.note_storage(stored, "This result is not in the scores.");
+    }
+
+    pub(super) fn save(&mut self, path: PathBuf, replace: bool) -> Result<(), String> {
+        let name = path.display();
+        if path.exists() && !replace && self.saved_to.as_ref() != Some(&path) {
+            return Err(format!("{name} exists. To replace it, type: save! {name}"));
+        }
+        save(&path, &G::into_any(self.record.clone()))
+            .map_err(|error| format!("Not saved: {error}"))?;
+        self.say(format!("Saved to {name}."));
+        self.saved_to = Some(path);
+        Ok(())
+    }
+}

@@ -1,0 +1,145 @@
+//! One game being played or looked through. This is the state behind both front ends.
+
+mod describe;
+mod keeping;
+mod state;
+
+use self::state::State;
+use super::command::Command;
+use super::games::BoardGame;
+use super::storage::Unfinished;
+use super::view::View;
+use super::{Home, Kind, Seat, Setup};
+use crate::record::{AnyRecord, Assumptions, Record, load};
+use crate::{connect4, gomoku};
+use std::path::{Path, PathBuf};
+
+/// How a session begins.
+pub(crate) enum Start {
+    /// A new game, with a seed if it is to be repeatable.
+    New(Setup, Option<u64>),
+    /// The unfinished game that was played last.
+    Continue,
+    Load(PathBuf),
+}
+
+/// Something that the front end should tell.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Event {
+    /// The board changed.
+    Changed,
+    /// A move was made. The text says by whom and where.
+    Moved(String),
+    Said(String),
+    /// The game ended. The text is the line for scripts.
+    Ended(String),
+}
+
+/// What the session is waiting for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Waiting {
+    Person,
+    Computer,
+    /// The game is over or paused.
+    Nothing,
+}
+
+/// A game of either kind.
+pub(super) trait Session {
+    fn view(&self) -> View;
+
+    fn waiting(&self) -> Waiting;
+
+    fn has_person(&self) -> bool;
+
+    /// How a move is typed.
+    fn move_form(&self) -> &'static str;
+
+    /// Takes the move of a player that has finished, and starts the next turn.
+    fn advance(&mut self);
+
+    /// Carries out a command about this game. The others are the front end's.
+    fn obey(&mut self, command: Command);
+
+    fn take_events(&mut self) -> Vec<Event>;
+
+    /// Stops play, and returns whether the game was kept for later.
+    fn leave(&mut self) -> bool;
+}
+
+/// What a game carries besides its record.
+#[derive(Clone, Debug)]
+struct Context {
+    home: Home,
+    setup: Setup,
+    id: u32,
+    seed: u64,
+    /// Whether a hint or an undo was used.
+    helped: bool,
+    /// Whether the scores already have this game, or should never get it.
+    scored: bool,
+}
+
+impl Context {
+    fn new(home: &Home, setup: Setup, seed: Option<u64>) -> Self {
+        let seed = seed.unwrap_or_else(rand::random);
+        Self { home: home.clone(), setup, id: rand::random(), seed, helped: false, scored: false }
+    }
+}
+
+impl Start {
+    pub(super) fn begin(self, home: &Home) -> Result<Box<dyn Session>, String> {
+        match self {
+            Self::New(setup, seed) => {
+                let record = match setup.kind {
+                    Kind::Gomoku => Record::new(gomoku::Position::empty_board(&setup)).into(),
+                    Kind::Connect4 => Record::new(connect4::Position::empty_board(&setup)).into(),
+                };
+                open(record, Context::new(home, setup, seed))
+            }
+            Self::Continue => {
+                let games = home.read::<Unfinished>()?.games;
+                let kept = games.into_iter().next().ok_or("There is no unfinished game")?;
+                let record = kept
+                    .record()
+                    .map_err(|fault| format!("The unfinished game is damaged: {fault}"))?;
+                let fresh = Context::new(home, kept.setup, Some(kept.seed));
+                open(
+                    record,
+                    Context { id: kept.id, helped: kept.helped, scored: kept.scored, ..fresh },
+                )
+            }
+            Self::Load(path) => open_file(&path, home),
+        }
+    }
+}
+
+fn open(record: AnyRecord, context: Context) -> Result<Box<dyn Session>, String> {
+    Ok(match record {
+        AnyRecord::Gomoku(record) => Box::new(State::new(record, context)?),
+        AnyRecord::Connect4(record) => Box::new(State::new(record, context)?),
+    })
+}
+
+/// A file's first game, paused so that it can be stepped through. It could have come from
+/// anywhere, so playing on from it sets no record.
+fn open_file(path: &Path, home: &Home) -> Result<Box<dyn Session>, String> {
+    let games = load(path, Assumptions::default()).map_err(|error| error.to_string())?;
+    let mut notes = Vec::from_iter(
+        (games.len() > 1)
+            .then(|| format!("This is the first of {} games in the file.", games.len())),
+    );
+    let loaded = games.into_iter().next().ok_or("There is no game in the file")?;
+    notes.extend(loaded.warning.map(|warning| warning.to_string()));
+    let (names, is_over) = match &loaded.record {
+        AnyRecord::Gomoku(record) => (&record.players, record.ending().is_some()),
+        AnyRecord::Connect4(record) => (&record.players, record.ending().is_some()),
+    };
+    let setup =
+        Setup { seats: names.each_ref().map(|name| Seat::for_recorded(name)), ..Setup::default() };
+    let context = Context { helped: true, scored: is_over, ..Context::new(home, setup, None) };
+    Ok(match loaded.record {
+        AnyRecord::Gomoku(record) => Box::new(State::new(record, context)?.loaded(path, notes)),
+        AnyRecord::Connect4(record) => Box::new(State::new(record, context)?.loaded(path, notes)),
+    })
+}

@@ -1,0 +1,248 @@
+//! The choices that make a game, and how a person reads and changes each.
+
+use super::Seat;
+use crate::gomoku::Rule;
+use crate::player::{BuiltIn, Level};
+use crate::record::files::words;
+use crate::{connect4, gomoku};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+/// One of the two games.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum,
+)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Kind {
+    Gomoku,
+    Connect4,
+}
+
+impl Kind {
+    pub(super) fn title(self) -> &'static str {
+        if self == Self::Gomoku { "Gomoku" } else { "Connect Four" }
+    }
+
+    pub(super) fn colours(self) -> [&'static str; 2] {
+        if self == Self::Gomoku { ["black", "white"] } else { ["green", "pink"] }
+    }
+}
+
+/// It is stored as the text of its fields, so that a file is checked as typed input is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "BTreeMap<Field, String>", into = "BTreeMap<Field, String>")]
+pub(crate) struct Setup {
+    pub(crate) kind: Kind,
+    pub(crate) seats: [Seat; 2],
+    pub(super) gomoku_size: gomoku::Size,
+    pub(super) rule: Rule,
+    pub(super) connect4_size: connect4::Size,
+    pub(super) turn_time: Option<Duration>,
+    pub(super) game_time: Option<Duration>,
+}
+
+impl Default for Setup {
+    fn default() -> Self {
+        let middle_level = Seat::BuiltIn(Level::new(5).map_or(BuiltIn::Greedy, BuiltIn::Level));
+        Self {
+            kind: Kind::Gomoku,
+            seats: [Seat::person(), middle_level],
+            gomoku_size: gomoku::Size::default(),
+            rule: Rule::default(),
+            connect4_size: connect4::Size::default(),
+            turn_time: None,
+            game_time: None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Field {
+    Game,
+    First,
+    Second,
+    GomokuSize,
+    Rule,
+    Connect4Size,
+    TurnTime,
+    GameTime,
+}
+
+impl Field {
+    const ALL: [Self; 8] = [
+        Self::Game,
+        Self::First,
+        Self::Second,
+        Self::GomokuSize,
+        Self::Rule,
+        Self::Connect4Size,
+        Self::TurnTime,
+        Self::GameTime,
+    ];
+
+    pub(super) fn label(self) -> &'static str {
+        match self {
+            Self::Game => "Game",
+            Self::First => "First player",
+            Self::Second => "Second player",
+            Self::GomokuSize | Self::Connect4Size => "Size",
+            Self::Rule => "Rule",
+            Self::TurnTime => "Time a move",
+            Self::GameTime => "Time a game",
+        }
+    }
+
+    /// The usual values, for stepping through. Others can be typed.
+    pub(super) fn choices(self) -> Vec<String> {
+        let words = |words: &str| words.split(' ').map(String::from).collect();
+        match self {
+            Self::Game => words("gomoku connect4"),
+            Self::First | Self::Second => {
+                let levels = (1..).map_while(Level::new).map(|level| level.to_string());
+                let built_in = BuiltIn::ALL.iter().rev().map(BuiltIn::to_string);
+                [Seat::person().to_string()].into_iter().chain(levels).chain(built_in).collect()
+            }
+            Self::GomokuSize => words("9x9 11x11 13x13 15x15 19x19 20x20"),
+            Self::Rule => Rule::ALL.iter().map(Rule::to_string).collect(),
+            Self::Connect4Size => words("5x4 6x5 7x6 8x7 9x7 10x8"),
+            Self::TurnTime => words("none 5s 10s 30s 1m"),
+            Self::GameTime => words("none 1m 3m 5m 10m 30m"),
+        }
+    }
+
+    /// What may be typed, in words.
+    pub(super) fn advice(self) -> String {
+        match self {
+            Self::First | Self::Second => "human, human:NAME, level:1 to level:10, engine, minimax, greedy, random or cmd:COMMAND".into(),
+            Self::GomokuSize => "from 5x5 to 26x26".into(),
+            Self::Connect4Size => "columns x rows, such as 7x6".into(),
+            Self::TurnTime | Self::GameTime => "none, or a time such as 500ms, 30s or 5m".into(),
+            Self::Game | Self::Rule => self.choices().join(", "),
+        }
+    }
+}
+
+impl Setup {
+    /// The fields that matter to the chosen game.
+    pub(super) fn fields(&self) -> Vec<Field> {
+        let unused: &[Field] = match self.kind {
+            Kind::Gomoku => &[Field::Connect4Size],
+            Kind::Connect4 => &[Field::GomokuSize, Field::Rule],
+        };
+        Field::ALL.into_iter().filter(|field| !unused.contains(field)).collect()
+    }
+
+    pub(super) fn get(&self, field: Field) -> String {
+        match field {
+            Field::Game => field.choices().swap_remove(self.kind as usize),
+            Field::First => self.seats[0].to_string(),
+            Field::Second => self.seats[1].to_string(),
+            Field::GomokuSize => self.gomoku_size.to_string(),
+            Field::Rule => self.rule.to_string(),
+            Field::Connect4Size => self.connect4_size.to_string(),
+            Field::TurnTime => time_text(self.turn_time),
+            Field::GameTime => time_text(self.game_time),
+        }
+    }
+
+    /// Changes a field, or says why not.
+    pub(crate) fn set(&mut self, field: Field, text: &str) -> Result<(), String> {
+        let (text, expected) = (text.trim(), || format!("expected {}", field.advice()));
+        match field {
+            Field::Game => {
+                let name = text.to_ascii_lowercase().replace([' ', '-'], "").replace("four", "4");
+                self.kind = clap::ValueEnum::from_str(&name, true).map_err(|_| expected())?;
+            }
+            Field::First => self.seats[0] = text.parse()?,
+            Field::Second => self.seats[1] = text.parse()?,
+            Field::GomokuSize => {
+                let (width, height) = words::size(text)?;
+                self.gomoku_size = gomoku::Size::new(width, height).map_err(|e| e.to_string())?;
+            }
+            Field::Rule => self.rule = words::rule(text)?,
+            Field::Connect4Size => self.connect4_size = text.parse().map_err(|e| format!("{e}"))?,
+            Field::TurnTime => self.turn_time = parse_time(text).map_err(|()| expected())?,
+            Field::GameTime => self.game_time = parse_time(text).map_err(|()| expected())?,
+        }
+        Ok(())
+    }
+
+    /// Moves a field to the next of its usual values, or to the one before.
+    pub(super) fn cycle(&mut self, field: Field, forwards: bool) {
+        let (choices, current) = (field.choices(), self.get(field));
+        let index = choices.iter().position(|choice| *choice == current).unwrap_or(0);
+        let next = (index + if forwards { 1 } else { choices.len() - 1 }) % choices.len();
+        let accepted = self.set(field, &choices[next]);
+        debug_assert_eq!(accepted, Ok(()));
+    }
+}
+
+const TIME_UNITS: [(&str, u64); 4] = [("h", 3_600_000), ("m", 60_000), ("s", 1000), ("ms", 1)];
+
+fn time_text(time: Option<Duration>) -> String {
+    let millis = time.map(|time| time.as_millis() as u64);
+    let in_unit = |&(unit, size): &(&str, u64)| {
+        Some(format!("{}{unit}", millis.filter(|ms| ms % size == 0)? / size))
+    };
+    TIME_UNITS.iter().find_map(in_unit).unwrap_or_else(|| "none".into())
+}
+
+/// Reads `none`, or a number with a unit. A bare number is seconds.
+fn parse_time(text: &str) -> Result<Option<Duration>, ()> {
+    let text = text.to_ascii_lowercase();
+    if text == "none" || text == "0" {
+        return Ok(None);
+    }
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit = if unit.is_empty() { "s" } else { unit };
+    let size = TIME_UNITS.iter().find(|known| known.0 == unit).ok_or(())?.1;
+    let millis = number.trim().parse::<f64>().map_err(drop)? * size as f64;
+    if (1.0..1e10).contains(&millis) {
+        Ok(Some(Duration::from_millis(millis.round() as u64)))
+    } else {
+        Err(())
+    }
+}
+
+impl TryFrom<BTreeMap<Field, String>> for Setup {
+    type Error = String;
+
+    fn try_from(fields: BTreeMap<Field, String>) -> Result<Self, String> {
+        let mut setup = Self::default();
+        fields.iter().try_for_each(|(&field, text)| setup.set(field, text)).map(|()| setup)
+    }
+}
+
+impl From<Setup> for BTreeMap<Field, String> {
+    fn from(setup: Setup) -> Self {
+        Field::ALL.into_iter().map(|field| (field, setup.get(field))).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_usual_value_reads_back() {
+        let mut setup = Setup::default();
+        for field in Field::ALL {
+            for choice in field.choices() {
+                setup.set(field, &choice).unwrap();
+                assert_eq!(setup.get(field), choice);
+            }
+        }
+    }
+
+    #[test]
+    fn times_take_units() {
+        let millis = |text| parse_time(text).map(|time| time.map(|time| time.as_millis()));
+        assert_eq!(
+            ["90", "1.5M", "250 ms", "none"].map(millis),
+            [Some(90_000), Some(90_000), Some(250), None].map(Ok)
+        );
+        assert_eq!(["-1", "soon", "1e99", "", "nan"].map(millis), [Err(()); 5]);
+    }
+}

@@ -1,0 +1,87 @@
+//! One player's turn, on a thread of its own, so that the front end stays live meanwhile.
+
+use super::games::BoardGame;
+use super::human::Human;
+use crate::player::{Player, Terms, take_turn};
+use crate::record::Record;
+use crate::search::{Report, StopSignal};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+/// A computer player, which outlasts its turns.
+pub(super) type Computer<G> = Arc<Mutex<Box<dyn Player<G> + Send>>>;
+
+/// A turn in progress. Dropping it stops the player, and discards whatever it would have played.
+pub(super) struct Turn<G: BoardGame> {
+    began: Instant,
+    stop: StopSignal,
+    thread: Option<JoinHandle<Record<G>>>,
+    reports: Receiver<Report<G::Move>>,
+    /// Where the move goes, if it is a person's.
+    person: Option<Sender<G::Move>>,
+}
+
+impl<G: BoardGame> Turn<G> {
+    /// Starts the turn of a computer, or with none, of a person.
+    pub(super) fn start(
+        mut record: Record<G>,
+        computer: Option<Computer<G>>,
+        terms: Terms,
+    ) -> Self {
+        let (mut human, moves) = Human::new();
+        let person = computer.is_none().then_some(moves);
+        let (stop, (reporter, reports)) = (StopSignal::default(), channel());
+        let signal = stop.clone();
+        let thread = std::thread::spawn(move || {
+            let mut computer =
+                computer.as_ref().map(|it| it.lock().unwrap_or_else(PoisonError::into_inner));
+            let player: &mut dyn Player<G> = match &mut computer {
+                Some(computer) => &mut ***computer,
+                None => &mut human,
+            };
+            take_turn(&mut record, player, &terms, &signal, &mut |report| {
+                drop(reporter.send(report.clone()));
+            });
+            record
+        });
+        Self { began: Instant::now(), stop, thread: Some(thread), reports, person }
+    }
+
+    pub(super) fn elapsed(&self) -> Duration {
+        self.began.elapsed()
+    }
+
+    pub(super) fn is_a_persons(&self) -> bool {
+        self.person.is_some()
+    }
+
+    pub(super) fn is_done(&self) -> bool {
+        self.thread.as_ref().is_none_or(JoinHandle::is_finished)
+    }
+
+    /// Hands a person's move to the player. It is too late if the time has just run out.
+    pub(super) fn submit(&self, chosen: G::Move) {
+        let _ = self.person.as_ref().map(|person| person.send(chosen));
+    }
+
+    /// The newest report since the last call.
+    pub(super) fn latest_report(&self) -> Option<Report<G::Move>> {
+        self.reports.try_iter().last()
+    }
+
+    /// Waits for the player, and returns the record with its move or its forfeit.
+    pub(super) fn finish(&mut self) -> Option<Record<G>> {
+        let joined = self.thread.take()?.join();
+        Some(joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    }
+}
+
+impl<G: BoardGame> Drop for Turn<G> {
+    fn drop(&mut self) {
+        self.stop.raise();
+        self.person = None;
+        self.thread.take().map(JoinHandle::join);
+    }
+}

@@ -1,0 +1,198 @@
+//! The full-screen front end, through a real pseudo-terminal.
+#![cfg(all(feature = "cli", unix))]
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+use std::io::{Read, Write};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+use tempfile::TempDir;
+
+const UP: &str = "\x1b[A";
+const DOWN: &str = "\x1b[B";
+const RIGHT: &str = "\x1b[C";
+const LEFT: &str = "\x1b[D";
+const PAGE_UP: &str = "\x1b[5~";
+const TWO_PEOPLE: &str = "--first human:Ann --second human:Bob";
+
+fn size(cols: u16, rows: u16) -> PtySize {
+    PtySize { rows, cols, pixel_width: 0, pixel_height: 0 }
+}
+
+struct Terminal {
+    child: Box<dyn Child + Send + Sync>,
+    master: Box<dyn MasterPty + Send>,
+    keys: Box<dyn Write + Send>,
+    output: Receiver<Vec<u8>>,
+    emulator: vt100::Parser,
+    _home: TempDir,
+}
+
+impl Terminal {
+    /// Runs `flagstone` in 80x24. Unless `environment` says otherwise, it has only ASCII.
+    fn run(arguments: &str, environment: &[(&str, &str)]) -> Self {
+        let (pty, home) =
+            (native_pty_system().openpty(size(80, 24)).unwrap(), TempDir::new().unwrap());
+        let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_flagstone"));
+        command.args(arguments.split_whitespace());
+        command.env_clear();
+        command.env("FLAGSTONE_HOME", home.path());
+        for (key, value) in [("TERM", "xterm"), ("LANG", "C")].iter().chain(environment) {
+            command.env(key, value);
+        }
+        let child = pty.slave.spawn_command(command).unwrap();
+        let (mut reader, (sender, output)) = (pty.master.try_clone_reader().unwrap(), channel());
+        std::thread::spawn(move || {
+            let mut bytes = [0; 4096];
+            while let Ok(count @ 1..) = reader.read(&mut bytes) {
+                let _ = sender.send(bytes[..count].to_vec());
+            }
+        });
+        let (keys, emulator) = (pty.master.take_writer().unwrap(), vt100::Parser::new(24, 80, 0));
+        Self { child, master: pty.master, keys, output, emulator, _home: home }
+    }
+
+    fn press(&mut self, keys: &str) {
+        self.keys.write_all(keys.as_bytes()).unwrap();
+    }
+
+    /// Waits until the screen shows `text`, and returns its column and row.
+    #[track_caller]
+    fn see(&mut self, text: &str) -> (usize, usize) {
+        let began = std::time::Instant::now();
+        loop {
+            let screen = self.emulator.screen();
+            let mut rows = screen.rows(0, screen.size().1).enumerate();
+            if let Some(place) =
+                rows.find_map(|(y, row)| Some((row[..row.find(text)?].chars().count(), y)))
+            {
+                return place;
+            }
+            drop(rows);
+            let bytes =
+                self.output.recv_timeout(Duration::from_secs(60).saturating_sub(began.elapsed()));
+            let Ok(bytes) = bytes else { panic!("no {text:?} in:\n{}", screen.contents()) };
+            self.emulator.process(&bytes);
+        }
+    }
+
+    fn click(&mut self, (x, y): (usize, usize)) {
+        self.press(&format!("\x1b[<0;{0};{1}M\x1b[<0;{0};{1}m", x + 1, y + 1));
+    }
+
+    #[track_caller]
+    fn click_on(&mut self, text: &str) {
+        let place = self.see(text);
+        self.click(place);
+    }
+
+    fn resize(&mut self, columns: u16, rows: u16) {
+        self.emulator.screen_mut().set_size(rows, columns);
+        self.master.resize(size(columns, rows)).unwrap();
+    }
+
+    /// Waits for a good end, and checks that the terminal is as it was found.
+    fn assert_ends_restored(&mut self, modes_before: &str) {
+        assert!(self.child.wait().unwrap().success());
+        self.output.iter().for_each(|bytes| self.emulator.process(&bytes));
+        let screen = self.emulator.screen();
+        assert!(!screen.alternate_screen() && !screen.hide_cursor());
+        assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+        assert_eq!(modes(&*self.master), modes_before);
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+    }
+}
+
+/// The terminal driver's modes, such as echo and line editing.
+fn modes(master: &dyn MasterPty) -> String {
+    format!("{:?}", master.get_termios().unwrap().local_flags)
+}
+
+fn fresh_modes() -> String {
+    modes(&*native_pty_system().openpty(size(80, 24)).unwrap().master)
+}
+
+#[test]
+fn gomoku_is_played_by_mouse_arrows_and_typing_on_20x20() {
+    let mut terminal =
+        Terminal::run(&format!("play gomoku --size 20 {TWO_PEOPLE}"), &[("NO_COLOR", "1")]);
+    let ((a, _), (_, top), (_, bottom)) =
+        (terminal.see("a b c"), terminal.see("20  ."), terminal.see(" 1  ."));
+    assert_eq!(bottom - top, 19);
+    terminal.click((a, bottom));
+    terminal.press("T20\r");
+    terminal.see("2. white t20");
+    for white in ["t18", "t16", "t14"] {
+        terminal.press(&format!("{RIGHT}{UP}{DOWN}\r{white}\r"));
+    }
+    terminal.press("t20\r");
+    terminal.see("t20 is occupied");
+    terminal.click((a + 8, bottom));
+    terminal.see("black (Ann) wins");
+    let first_stone = terminal.emulator.screen().cell(bottom as u16, a as u16).unwrap();
+    assert!(
+        first_stone.inverse()
+            && first_stone.contents() == "X"
+            && first_stone.bgcolor() == vt100::Color::Default
+    );
+
+    terminal.press(PAGE_UP);
+    terminal.see("After move 8 of 9");
+    terminal.press("\x1b[Fquit\r");
+    terminal.assert_ends_restored(&fresh_modes());
+    terminal.see("Result: Ann wins");
+}
+
+#[test]
+fn the_menu_leads_to_a_game_and_its_score() {
+    let mut terminal = Terminal::run("", &[("TERM", "xterm-256color"), ("LANG", "C.UTF-8")]);
+    terminal.click_on("New game");
+    terminal.click_on("gomoku >");
+    terminal.see("connect4");
+    terminal.press(&format!("{DOWN}human:Ann{DOWN}{}{UP}{UP}{UP}\r", LEFT.repeat(5)));
+    terminal.see("21 stones left");
+    terminal.press(&format!("1\r{RIGHT} 1\r 1\r 1\r"));
+    terminal.see("green (Ann) wins");
+    terminal.click_on("[menu]");
+    terminal.click_on("Scores");
+    terminal.see("green 1 win, pink 0 wins");
+}
+
+#[test]
+fn the_screen_is_live_during_a_search_and_restored_after_ctrl_c() {
+    let mut terminal =
+        Terminal::run("play gomoku --size 20 --second engine --turn-time 9h", &[("TERM", "linux")]);
+    terminal.see("to move");
+    terminal.press("c3\r");
+    terminal.see("(X)");
+    terminal.see("depth ");
+    terminal.press("?");
+    terminal.see("suggest a move");
+    terminal.press(" \x03");
+    terminal.assert_ends_restored(&fresh_modes());
+    terminal.see("The game is kept");
+}
+
+#[test]
+fn the_board_follows_a_resize_and_scrolls_when_it_must() {
+    let mut terminal = Terminal::run(&format!("play gomoku --size 26 {TWO_PEOPLE}"), &[]);
+    terminal.see(" 1  .");
+    terminal.press(&UP.repeat(26));
+    terminal.see("26  .");
+    for (columns, rows) in [(2, 2), (5, 3), (30, 8), (400, 120)] {
+        terminal.resize(columns, rows);
+        std::thread::sleep(Duration::from_millis(100));
+    }
+    terminal.see("a   b   c");
+}
+
+#[test]
+fn a_dumb_terminal_gets_plain_lines() {
+    let mut terminal = Terminal::run("play connect4", &[("TERM", "dumb")]);
+    terminal.see("or help.");
+    assert!(!terminal.emulator.screen().alternate_screen());
+}

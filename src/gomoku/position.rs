@@ -2,7 +2,7 @@
 
 use super::point::Direction;
 use super::renju::{self, Foul};
-use super::stones::Stones;
+use super::stones::{Content, Stones};
 use super::{BLACK, Point, Rule, Size, WHITE};
 use crate::game::{Game, Outcome, Side};
 use std::fmt;
@@ -60,11 +60,28 @@ impl Position {
         let mut position = Self { side_to_move, ..Self::new(size, rule) };
         for (point, side) in stones {
             position.check_vacant(point)?;
-            position.stones.set(point, Some(side));
+            position.stones.set(point, Content::Stone(side));
             position.empty_points -= 1;
         }
         position.outcome = position.judge_whole_board();
         Ok(position)
+    }
+
+    /// The same set-up with dead stones added, as in the continuous game: they take up their
+    /// points, and are part of no line.
+    #[cfg(test)]
+    pub(crate) fn with_dead_stones(
+        mut self,
+        points: impl IntoIterator<Item = Point>,
+    ) -> Result<Self, MoveError> {
+        debug_assert!(self.moves.is_empty(), "a move could be undone to before them");
+        for point in points {
+            self.check_vacant(point)?;
+            self.stones.set(point, Content::Dead);
+            self.empty_points -= 1;
+        }
+        self.outcome = self.judge_whole_board();
+        Ok(self)
     }
 
     /// The size of the board.
@@ -104,17 +121,23 @@ impl Position {
             .collect()
     }
 
+    pub(crate) fn empty_points(&self) -> impl Iterator<Item = Point> {
+        self.size().points().filter(|&point| self.stones.holds(point, Content::Empty))
+    }
+
+    pub(super) fn dead_stones(&self) -> impl Iterator<Item = Point> {
+        self.size().points().filter(|&point| self.stones.holds(point, Content::Dead))
+    }
+
     /// The empty points that `side` may play on, even if the game is over.
     pub(crate) fn open_points(&self, side: Side) -> impl Iterator<Item = Point> {
-        self.size().points().filter(move |&point| {
-            self.stone_at(point).is_none() && (side == WHITE || self.foul_at(point).is_none())
-        })
+        self.empty_points().filter(move |&point| side == WHITE || self.foul_at(point).is_none())
     }
 
     fn check_vacant(&self, point: Point) -> Result<(), MoveError> {
         if !self.size().contains(point) {
             Err(MoveError::OffBoard(point))
-        } else if self.stone_at(point).is_some() {
+        } else if !self.stones.holds(point, Content::Empty) {
             Err(MoveError::Occupied(point))
         } else {
             Ok(())
@@ -177,7 +200,7 @@ impl Game for Position {
         } else {
             (self.empty_points == 1).then_some(Outcome::Draw)
         };
-        self.stones.set(point, Some(side));
+        self.stones.set(point, Content::Stone(side));
         self.empty_points -= 1;
         self.moves.push(point);
         self.side_to_move = !side;
@@ -186,7 +209,7 @@ impl Game for Position {
 
     fn undo(&mut self) -> Option<Point> {
         let point = self.moves.pop()?;
-        self.stones.set(point, None);
+        self.stones.set(point, Content::Empty);
         self.empty_points += 1;
         self.side_to_move = !self.side_to_move;
         self.outcome = None;

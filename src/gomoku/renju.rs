@@ -4,7 +4,7 @@
 //! three counts only if a move that is itself no foul, and no five, makes it a straight four.
 
 use super::point::Direction;
-use super::stones::Stones;
+use super::stones::{Content, Stones};
 use super::{BLACK, Point};
 use std::fmt;
 
@@ -53,9 +53,9 @@ pub(super) fn foul(stones: &mut Stones, point: Point) -> Option<Foul> {
 }
 
 fn with_black<T>(stones: &mut Stones, point: Point, look: impl FnOnce(&mut Stones) -> T) -> T {
-    stones.set(point, Some(BLACK));
+    stones.set(point, Content::Stone(BLACK));
     let seen = look(stones);
-    stones.set(point, None);
+    stones.set(point, Content::Empty);
     seen
 }
 
@@ -66,7 +66,7 @@ fn makes_five(stones: &Stones, point: Point) -> bool {
 /// The empty points at the ends of the row through `point`: only a stone there can lengthen it.
 fn open_ends(stones: &Stones, point: Point, line: Direction) -> Vec<Point> {
     let ends = stones.row(point, BLACK, line).beyond.into_iter().flatten();
-    ends.filter(|&end| stones.get(end).is_none()).collect()
+    ends.filter(|&end| stones.holds(end, Content::Empty)).collect()
 }
 
 /// How many points would complete exactly five through `point`.

@@ -52,8 +52,8 @@ pub(super) fn random_positions(size: Size, games: u64, most_moves: usize) -> Vec
 
 /// The empty points where `side` would win at once, by the referee.
 pub(super) fn winning_points(position: &Position, side: Side) -> Vec<Point> {
-    let mut position =
-        Position::with_stones(position.size(), position.rule(), position.stones(), side).unwrap();
+    let live = Position::with_stones(position.size(), position.rule(), position.stones(), side);
+    let mut position = live.unwrap().with_dead_stones(position.dead_stones()).unwrap();
     let points = position.size().points();
     points
         .filter(|&point| {

@@ -7,7 +7,16 @@ use crate::game::Side;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Stones {
     size: Size,
-    grid: Vec<Option<Side>>,
+    grid: Vec<Content>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Content {
+    Empty,
+    Stone(Side),
+    /// A stone that is part of no line. Like the edge, it ends a row without shutting it.
+    #[allow(dead_code, reason = "the protocol does not place them yet")]
+    Dead,
 }
 
 /// An unbroken row of one side's stones.
@@ -21,7 +30,7 @@ pub(super) struct Row {
 
 impl Stones {
     pub(super) fn new(size: Size) -> Self {
-        Self { size, grid: vec![None; size.area()] }
+        Self { size, grid: vec![Content::Empty; size.area()] }
     }
 
     pub(super) fn size(&self) -> Size {
@@ -32,13 +41,20 @@ impl Stones {
         usize::from(point.y) * usize::from(self.size.width()) + usize::from(point.x)
     }
 
-    pub(super) fn get(&self, point: Point) -> Option<Side> {
-        if self.size.contains(point) { self.grid[self.index(point)] } else { None }
+    pub(super) fn holds(&self, point: Point, content: Content) -> bool {
+        self.size.contains(point) && self.grid[self.index(point)] == content
     }
 
-    pub(super) fn set(&mut self, point: Point, stone: Option<Side>) {
+    pub(super) fn get(&self, point: Point) -> Option<Side> {
+        match self.size.contains(point).then(|| self.grid[self.index(point)]) {
+            Some(Content::Stone(side)) => Some(side),
+            _ => None,
+        }
+    }
+
+    pub(super) fn set(&mut self, point: Point, content: Content) {
         let index = self.index(point);
-        self.grid[index] = stone;
+        self.grid[index] = content;
     }
 
     /// The row that a stone of `side` at `point` is, or would be, part of.

@@ -54,12 +54,15 @@ impl<'a> Board<'a> {
         let mover = position.side_to_move();
         let key = if mover == Side::First { 0 } else { TURN_KEY };
         let mut root = State { key, ..State::default() };
-        let mut empty: CellSet = position.size().points().map(Cell::from).collect();
+        let empty: CellSet = position.empty_points().map(Cell::from).collect();
         for (point, side) in position.stones() {
             let cell = Cell::from(point);
-            empty.remove(cell);
             root.key ^= STONE_KEYS[cell.index()][side];
             root.near_stones.insert_around(cell, NEIGHBOURHOOD);
+        }
+        // A dead stone is keyed as a stone of both colours, which nothing else can be.
+        for cell in position.dead_stones().map(Cell::from) {
+            root.key ^= STONE_KEYS[cell.index()][0] ^ STONE_KEYS[cell.index()][1];
         }
         for cell in empty.iter() {
             reweigh(&mut root.worth, weights, CellFlags::blank(), flags.at(cell));

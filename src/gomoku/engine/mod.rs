@@ -2,9 +2,11 @@
 
 mod alphabeta;
 mod board;
+mod chance;
 mod forcing;
 mod ordering;
 mod parameters;
+mod ranking;
 mod root;
 mod searcher;
 mod selectivity;
@@ -15,7 +17,11 @@ mod tests;
 mod value;
 mod weights;
 
+pub(crate) use self::chance::win_chance;
+pub(crate) use self::ranking::Scope;
+
 use self::parameters::Parameters;
+use self::ranking::Ranking;
 use self::root::Root;
 use self::searcher::Searcher;
 use self::table::Table;
@@ -89,12 +95,43 @@ impl Engine {
         limits: &Limits,
         mut observe: impl FnMut(&Report<Point>),
     ) -> Option<Report<Point>> {
+        let clock = start_clock(position, limits);
+        let mut root = self.root(position, limits, &clock)?;
+        let first_guess = root.first_guess();
+        Some(deepen(&mut root, &clock, first_guess, &mut observe))
+    }
+
+    /// The best moves within `scope`, best first, each with its own score and line. `observe` sees
+    /// them after each iteration. Unlike [`search`](Self::search), this also rates a forced move.
+    ///
+    /// There are none if the game is over or every legal move is excluded, and only one, at depth
+    /// 0, if the limits allow no search. If a line loses, so does every move that is not listed.
+    pub(crate) fn search_lines(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        scope: Scope<'_>,
+        mut observe: impl FnMut(&[Report<Point>]),
+    ) -> Vec<Report<Point>> {
+        let clock = start_clock(position, limits);
+        let root = self.root(position, limits, &clock);
+        root.map_or_else(Vec::new, |root| Ranking::run(root, scope, &clock, &mut observe))
+    }
+
+    /// Fills the hash table for a later search under `limits`, heeding only their stop signal.
+    pub(crate) fn ponder(&mut self, position: &Position, limits: &Limits) {
+        let endless = Limits { stop: limits.stop.clone(), ..Limits::depth(u32::MAX) };
+        let clock = start_clock(position, &endless);
+        if let Some(root) = self.root(position, limits, &clock) {
+            Ranking::run(root, Scope::best(1), &clock, &mut |_| {});
+        }
+    }
+
+    /// A search that runs by `clock`, with a table that suits `limits`, unless the game is over.
+    fn root(&mut self, position: &Position, limits: &Limits, clock: &Clock) -> Option<Root<'_>> {
         if position.outcome().is_some() {
             return None;
         }
-        let empty_points = position.size().area() - position.stones().count();
-        let clock = Clock::start(limits, empty_points.div_ceil(2) as u32);
-
         let game = (position.size(), position.rule());
         if self.prepared.take_if(|(prepared_for, _)| *prepared_for != game).is_some() {
             self.new_game();
@@ -102,12 +139,11 @@ impl Engine {
         let weigh = || (game, Weights::new(position.rule(), &self.parameters));
         let (_, weights) = self.prepared.get_or_insert_with(weigh);
         let table = self.table.get_or_insert_with(|| Table::new(limits.table_bytes()));
-        table.begin_search(limits.table_bytes(), clock.expected_nodes(NODES_PER_SECOND));
+        let expected_nodes = start_clock(position, limits).expected_nodes(NODES_PER_SECOND);
+        table.begin_search(limits.table_bytes(), expected_nodes);
 
         let searcher = Searcher::new(position, clock.clone(), table, weights, &self.parameters);
-        let mut root = Root::new(searcher, position.size(), &mut self.rng);
-        let first_guess = root.first_guess();
-        Some(deepen(&mut root, &clock, first_guess, &mut observe))
+        Some(Root::new(searcher, position.size(), &mut self.rng))
     }
 
     /// Sets a search parameter, and returns whether there is one of that name.
@@ -118,6 +154,10 @@ impl Engine {
         self.prepared = None;
         self.parameters.by_name(name).map(|parameter| *parameter = value).is_some()
     }
+}
+
+fn start_clock(position: &Position, limits: &Limits) -> Clock {
+    Clock::start(limits, position.empty_points().count().div_ceil(2) as u32)
 }
 
 impl Default for Engine {

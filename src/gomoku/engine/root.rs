@@ -70,6 +70,11 @@ impl<'a> Root<'a> {
         root
     }
 
+    /// The searcher, the moves worth playing and the other legal moves, for another kind of root.
+    pub(super) fn into_parts(self) -> (Searcher<'a>, Vec<Cell>, Vec<Cell>) {
+        (self.searcher, self.moves, self.reserves)
+    }
+
     /// The legal moves among `cells`, most urgent first.
     fn in_order(&mut self, cells: &CellSet, rng: Option<&mut impl Rng>) -> Vec<Cell> {
         let frame = self.searcher.moves.open();
@@ -179,14 +184,8 @@ impl Deepening for Root<'_> {
         let empty_cells = self.searcher.board.empty_cells();
         let conclusive = proven.is_some()
             || self.moves.len() == 1
-            || self.iterations_with_proof > ITERATIONS_AFTER_PROOF
-            || depth >= MAX_DEPTH.min(3 * empty_cells as u32);
-        // Black, left with one point and that a foul, loses by the move itself, a ply sooner.
-        let score = match Score::from(value) {
-            Score::Win(plies) => Score::Win(plies.min(empty_cells as u32)),
-            Score::Loss(plies) => Score::Loss(plies.min(empty_cells as u32)),
-            score => score,
-        };
+            || is_last_iteration(depth, self.iterations_with_proof, empty_cells);
+        let score = score_within(value, empty_cells);
         let continuation = line[1..].iter().map(|&cell| cell.into()).collect();
         Some(Iteration { best_move: line[0].into(), continuation, score, conclusive })
     }
@@ -197,6 +196,24 @@ impl Deepening for Root<'_> {
 
     fn nodes(&self) -> u64 {
         self.searcher.counter.nodes()
+    }
+}
+
+/// Whether a deeper search has nothing more to find.
+pub(super) fn is_last_iteration(
+    depth: u32,
+    iterations_with_proof: u32,
+    empty_cells: usize,
+) -> bool {
+    iterations_with_proof > ITERATIONS_AFTER_PROOF || depth >= MAX_DEPTH.min(3 * empty_cells as u32)
+}
+
+/// Black, left with one point and that a foul, loses by the move itself, a ply sooner.
+pub(super) fn score_within(value: Value, empty_cells: usize) -> Score {
+    match Score::from(value) {
+        Score::Win(plies) => Score::Win(plies.min(empty_cells as u32)),
+        Score::Loss(plies) => Score::Loss(plies.min(empty_cells as u32)),
+        score => score,
     }
 }
 

@@ -11,7 +11,7 @@ use super::weights::Weights;
 use crate::game::{Game, Outcome};
 use crate::gomoku::flags::{Cell, Rank};
 use crate::gomoku::samples::{random_positions, winning_points};
-use crate::gomoku::{Engine, Point, Position, Size};
+use crate::gomoku::{BLACK, Engine, Point, Position, Rule, Size};
 use crate::search::{Clock, Deepening, Limits, Score};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -218,4 +218,14 @@ fn no_result_is_longer_than_the_empty_points_allow() {
         }
     }
     assert!(forced > 100, "{forced}");
+}
+
+#[test]
+fn the_key_tells_a_dead_stone_from_a_live_one_and_from_none() {
+    let (size, rule, point) = (Size::default(), Rule::Freestyle, Point::new(7, 7));
+    let live = |side| Position::with_stones(size, rule, [(point, side)], BLACK).unwrap();
+    let empty = Position::new(size, rule);
+    let dead = empty.clone().with_dead_stones([point]).unwrap();
+    let key = |position| with_board(&position, |board| board.key());
+    assert!(![empty, live(BLACK), live(!BLACK)].map(key).contains(&key(dead)));
 }

@@ -80,7 +80,10 @@ impl Flags {
         for (point, side) in position.stones() {
             flags.lines.toggle(point.into(), Content::stone(side));
         }
-        for point in position.size().points().filter(|&point| position.stone_at(point).is_none()) {
+        for point in position.dead_stones() {
+            flags.lines.toggle(point.into(), Content::WALL);
+        }
+        for point in position.empty_points() {
             let cell = Cell::from(point);
             let classes = Side::BOTH.map(|side| flags.classes_on(&flags.lines, cell, side));
             let combinations = Side::BOTH.map(|side| flags.combinations[side].get(classes[side]));

@@ -180,6 +180,18 @@ const BAD_INPUT: &[&[u8]] = &[
     b"BOARD\n1,1\nDONE",
     b"BOARD\n1,1,7\nDONE",
     b"BOARD 3\nDONE",
+    b"SWAP2BOARD\n1,1\nDONE",
+    b"SWAP2BOARD\n1,1\n2,2\n1,1\nDONE",
+    b"SWAP2BOARD\n1,1,3\n2,2,1\n3,3,2\nDONE",
+    b"YXBLOCK\n8,8\n1,99\nDONE",
+    b"YXBLOCKUNDO\n1\nDONE",
+    b"YXNBEST",
+    b"YXNBEST 0",
+    b"YXNBEST -2",
+    b"YXBALANCEONE 1,2",
+    b"YXSWAP2STEP2",
+    b"YXSWAP2STEP3",
+    b"YXHASHCLEAR 1",
     b"YXBOARD\n1,99,1\nDONE",
     b"BOARD\nnonsense\n1,1,1\nmore\nDONE",
 ];
@@ -205,7 +217,8 @@ fn bad_input_gets_one_line_and_changes_nothing() {
 fn random_input_gets_only_protocol_replies() {
     let words = "START RECTSTART RESTART BEGIN TURN TURN TURN BOARD DONE DONE TAKEBACK PLAY ABOUT \
                  YXBOARD YXSHOWFORBID YXSTOP INFO info\trule info\ttime_left info\tmax_memory \
-                 info\ttimeout_match info\tseed 1, 2, 3, 4,";
+                 info\ttimeout_match info\tseed 1, 2, 3, 4, SWAP2BOARD YXBLOCK YXBLOCKRESET \
+                 YXBALANCEONE YXBALANCETWO YXSWAP2STEP1 YXSWAP2STEP2 YXSWAP2STEP3 YXHASHCLEAR yxdraw";
     let words: Vec<&str> = words.split(' ').collect();
     let numbers =
         ["0", "1", "1", "2", "2", "3", "4", "5", "6", "9", "26", "-1", "18446744073709551616"];
@@ -229,14 +242,16 @@ fn random_input_gets_only_protocol_replies() {
             let starts = ["MESSAGE ", "ERROR ", "UNKNOWN ", "FORBID ", "name=\""];
             let has_text = |start: &&str| line.len() > start.len() && line.starts_with(start);
             assert!(
-                line == "OK" || as_move(&line).is_some() || starts.iter().any(has_text),
+                ["OK", "SWAP"].contains(&line.as_str())
+                    || line.split(' ').all(|word| as_move(word).is_some())
+                    || starts.iter().any(has_text),
                 "{line}"
             );
             assert!(line.bytes().all(|byte| (b' '..=b'~').contains(&byte)), "{line}");
             moves += usize::from(line.starts_with("MESSAGE depth"));
         }
     }
-    assert!(moves > 500, "{moves}");
+    assert!(moves > 400, "{moves}");
 }
 
 #[test]

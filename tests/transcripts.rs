@@ -32,7 +32,7 @@ fn replay(language: &str, program: &str) -> usize {
 
 #[test]
 fn the_gomoku_transcripts_are_true() {
-    assert!(replay("gomoku", common::GOMOKU) >= 6);
+    assert!(replay("gomoku", common::GOMOKU) >= 11);
 }
 
 #[test]

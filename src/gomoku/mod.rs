@@ -3,7 +3,7 @@
 //! [`Position`] is the referee. It is written to be obviously right, not fast, and shares no
 //! logic with the flag arrays that the [`Engine`] searches with; the tests compare the two.
 
-#[allow(dead_code, unused_imports, reason = "the protocol does not use every search yet")]
+pub(crate) mod balance;
 mod engine;
 mod flags;
 pub(crate) mod greedy;
@@ -16,11 +16,11 @@ mod samples;
 mod stones;
 #[cfg(test)]
 mod study_tests;
+pub(crate) mod swap2;
 #[cfg(feature = "cli")]
 mod threats;
 
 pub use engine::Engine;
-#[cfg(test)]
 pub(crate) use engine::{Scope, win_chance};
 pub use point::{NotationError, Point, Size, SizeError};
 pub use position::{MoveError, Position};

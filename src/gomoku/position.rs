@@ -69,7 +69,6 @@ impl Position {
 
     /// The same set-up with dead stones added, as in the continuous game: they take up their
     /// points, and are part of no line.
-    #[cfg(test)]
     pub(crate) fn with_dead_stones(
         mut self,
         points: impl IntoIterator<Item = Point>,

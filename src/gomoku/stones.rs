@@ -15,7 +15,6 @@ pub(super) enum Content {
     Empty,
     Stone(Side),
     /// A stone that is part of no line. Like the edge, it ends a row without shutting it.
-    #[allow(dead_code, reason = "the protocol does not place them yet")]
     Dead,
 }
 

@@ -1,11 +1,11 @@
 //! The built-in players' knowledge of Gomoku, and its engine as a player.
 
-use super::even::even_opening;
-use super::playable::{Content, Playable, best_of, gain_in_rows};
+use super::playable::{Chance, Content, Playable, best_of, gain_in_rows};
 use super::{Choice, Forfeit, Observer, Player, Swap2};
 use crate::game::Game;
-use crate::gomoku::{Engine, Point, Position, greedy};
+use crate::gomoku::{Engine, Point, Position, greedy, swap2};
 use crate::search::Limits;
+use rand::SeedableRng;
 
 /// How far from the centre the stones of a generated opening may lie.
 const OPENING_REACH: u8 = 4;
@@ -98,12 +98,10 @@ impl Player<Position> for Searching {
         Choice::searched(self.engine.search_observed(position, limits, observe))
     }
 
-    /// The opponent takes the better side of the first three stones, so they had best be even.
     fn swap2(&mut self, position: &Position, limits: &Limits) -> Result<Swap2<Point>, Forfeit> {
-        if position.moves().is_empty() {
-            let opening = even_opening(position, 3, self.seed, &mut *Position::engine(0));
-            return Ok(Swap2::Place(opening.moves().to_vec()));
-        }
-        Ok(self.choose(position, limits, &mut |_| {})?.or_swap())
+        let chance = &mut Chance::seed_from_u64(self.seed);
+        let answer = swap2::answer(&mut self.engine, position, limits, chance);
+        let stones = answer.ok_or_else(Forfeit::game_over)?.stones;
+        Ok(if stones.is_empty() { Swap2::Swap } else { Swap2::Place(stones) })
     }
 }

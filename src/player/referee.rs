@@ -35,8 +35,16 @@ impl Terms {
         let Self { turn_time, game_time, tolerance, nodes, depth, memory } = *self;
         let time_left = game_time.map(|time| time.saturating_sub(spent));
         let (now, stop) = (Instant::now(), stop.clone());
-        let answer =
-            ask(&Limits { turn_time, time_left, depth, nodes, memory, started: Some(now), stop })?;
+        let answer = ask(&Limits {
+            turn_time,
+            time_left,
+            depth,
+            nodes,
+            memory,
+            started: Some(now),
+            stop,
+            ..Limits::default()
+        })?;
         let time = now.elapsed();
         // The tolerance is for the game's time as a whole, so it cannot be spent on every move.
         for (what, used, limit) in [("move", time, turn_time), ("game", spent + time, game_time)] {

@@ -1,12 +1,13 @@
 //! The Connect Four dialect. A move is one column, counted from zero.
 
-use super::dialect::{
-    Choice, Dialect, FULL_BOARD, NO_BOARD, Refusal, Response, exactly, game_over,
-};
+use super::dialect::{Choice, Dialect, FULL_BOARD, NO_BOARD, Refusal, exactly, game_over};
 use super::line::Keyword;
 use crate::connect4::{Column, Engine, Position, Size};
 use crate::game::{Game, Outcome, Side};
 use crate::search::Limits;
+
+/// There is only one thing to think about: the next move.
+type Response = super::dialect::Response<()>;
 
 /// The moves as the manager has told them. Unlike a [`Position`], this goes on after a four, since
 /// a move request in a finished game still gets a move.
@@ -21,7 +22,7 @@ impl Board {
         self.moves.iter().filter(|&&other| other == column).count() < self.size.height().into()
     }
 
-    fn drop_stone(&mut self, numbers: &[u32], usage: &str) -> Result<Column, Refusal> {
+    fn drop_stone(&mut self, numbers: &[i64], usage: &str) -> Result<Column, Refusal> {
         let ([number], last) = (exactly(numbers, usage)?, self.size.width() - 1);
         let column = u8::try_from(number).ok().filter(|&column| column <= last).map(Column);
         let column = column
@@ -71,10 +72,10 @@ impl Connect4 {
             return Err(FULL_BOARD.into());
         }
         self.board = Some(board);
-        Ok(Response::Move)
+        Ok(Response::Think(()))
     }
 
-    fn take_back(&mut self, numbers: &[u32]) -> Result<Response, Refusal> {
+    fn take_back(&mut self, numbers: &[i64]) -> Result<Response, Refusal> {
         let (mut board, [number]) = (self.board()?, exactly(numbers, "TAKEBACK column")?);
         match board.moves.pop() {
             None => Err("there is no move to take back".into()),
@@ -83,19 +84,21 @@ impl Connect4 {
             }
             Some(_) => {
                 self.board = Some(board);
-                Ok(Response::Line("OK".into()))
+                Ok(Response::line("OK"))
             }
         }
     }
 }
 
 impl Dialect for Connect4 {
+    type Task = ();
+
     const PROGRAM: &str = "connect4-flagstone";
     const GAME: &str = "Connect Four";
     const FIRST_COMMANDS: [&str; 2] = ["START", "TURN 3"];
 
     fn knows(keyword: Keyword) -> bool {
-        !matches!(keyword, Keyword::YxBoard | Keyword::YxShowForbid)
+        !keyword.is_for_gomoku()
     }
 
     fn set(&mut self, key: &str, value: i128) -> bool {
@@ -105,7 +108,7 @@ impl Dialect for Connect4 {
         seed.is_some()
     }
 
-    fn command(&mut self, keyword: Keyword, numbers: &[u32]) -> Result<Response, Refusal> {
+    fn command(&mut self, keyword: Keyword, numbers: &[i64]) -> Result<Response, Refusal> {
         let alone = || exactly::<0>(numbers, keyword.name());
         match keyword {
             Keyword::Start if numbers.is_empty() => Ok(self.start(Size::default())),
@@ -125,13 +128,13 @@ impl Dialect for Connect4 {
                 let mut board = self.board()?;
                 let Column(column) = board.drop_stone(numbers, "PLAY column")?;
                 self.board = Some(board);
-                Ok(Response::Line(column.to_string()))
+                Ok(Response::line(column.to_string()))
             }
             _ => Err(format!("{} cannot stand here", keyword.name())),
         }
     }
 
-    fn block(&mut self, _: Keyword, lines: &[Vec<u32>]) -> Result<Response, Refusal> {
+    fn block(&mut self, _: Keyword, lines: &[Vec<i64>]) -> Result<Response, Refusal> {
         let mut board = Board { size: self.board()?.size, moves: Vec::new() };
         for (number, numbers) in (1..).zip(lines) {
             board
@@ -141,7 +144,12 @@ impl Dialect for Connect4 {
         self.ask_for_move(board)
     }
 
-    fn think(&mut self, limits: &Limits) -> Result<Choice, Refusal> {
+    fn think(
+        &mut self,
+        (): (),
+        limits: &Limits,
+        _: &mut dyn FnMut(&str),
+    ) -> Result<Choice, Refusal> {
         let mut board = self.board()?;
         let position = board.position();
         let (column, message) = if let Some(report) = self.engine.search(&position, limits) {
@@ -154,6 +162,6 @@ impl Dialect for Connect4 {
         };
         board.moves.push(column);
         self.board = Some(board);
-        Ok(Choice { message, reply: column.0.to_string() })
+        Ok(Choice { message, replies: vec![column.0.to_string()] })
     }
 }

@@ -16,26 +16,36 @@ pub(super) fn game_over(engine_won: bool) -> String {
 }
 
 /// What the server does after a command that the dialect carried out.
-#[derive(Debug, PartialEq, Eq)]
-pub(super) enum Response {
-    Silence,
-    Line(String),
+#[derive(Debug)]
+pub(super) enum Response<Task> {
+    Lines(Vec<String>),
     /// Reply `OK`, and restart the match clock.
     NewGame,
-    /// Think, and reply with a move.
-    Move,
+    /// Have the dialect think, on the clock.
+    Think(Task),
 }
 
-/// A move that the engine has chosen and played.
+impl<Task> Response<Task> {
+    pub(super) const SILENCE: Self = Self::Lines(Vec::new());
+
+    pub(super) fn line(line: impl Into<String>) -> Self {
+        Self::Lines(vec![line.into()])
+    }
+}
+
+/// What the engine has chosen and played.
 pub(super) struct Choice {
-    /// The text of the `MESSAGE` that comes before the move.
+    /// The text of the `MESSAGE` that comes first.
     pub(super) message: String,
-    /// The move, as the protocol writes it.
-    pub(super) reply: String,
+    /// The choice, as the protocol writes it.
+    pub(super) replies: Vec<String>,
 }
 
 /// One game's commands. A method that refuses leaves everything as it was.
 pub(super) trait Dialect {
+    /// What it can be asked to think about.
+    type Task;
+
     /// The name of the executable.
     const PROGRAM: &str;
     /// The name of the game.
@@ -49,19 +59,38 @@ pub(super) trait Dialect {
     /// Takes a setting that is not a limit. Returns whether its key is known and its value usable.
     fn set(&mut self, key: &str, value: i128) -> bool;
 
-    /// Carries out a one-line command. It answers `Move` only if there is a move to make.
-    fn command(&mut self, keyword: Keyword, numbers: &[u32]) -> Result<Response, Refusal>;
+    /// Carries out a one-line command. It answers `Think` only if there is a move to make.
+    fn command(
+        &mut self,
+        keyword: Keyword,
+        numbers: &[i64],
+    ) -> Result<Response<Self::Task>, Refusal>;
 
     /// Carries out a command that was followed by lines of numbers, up to `DONE`.
-    fn block(&mut self, keyword: Keyword, lines: &[Vec<u32>]) -> Result<Response, Refusal>;
+    fn block(
+        &mut self,
+        keyword: Keyword,
+        lines: &[Vec<i64>],
+    ) -> Result<Response<Self::Task>, Refusal>;
 
-    /// Chooses a move and plays it.
-    fn think(&mut self, limits: &Limits) -> Result<Choice, Refusal>;
+    /// Chooses a move and plays it. `say` sends a line while it thinks.
+    fn think(
+        &mut self,
+        task: Self::Task,
+        limits: &Limits,
+        say: &mut dyn FnMut(&str),
+    ) -> Result<Choice, Refusal>;
+
+    /// Uses the opponent's time, if it can, until the stop signal. `limits` are the next move's.
+    fn ponder(&mut self, _limits: &Limits) {}
 }
 
-/// The numbers of a command that takes exactly `N`, in the form that `usage` shows.
-pub(super) fn exactly<const N: usize>(numbers: &[u32], usage: &str) -> Result<[u32; N], Refusal> {
-    numbers.try_into().map_err(|_| {
+/// The numbers of a command that takes exactly `N`, none negative, in the form that `usage` shows.
+pub(super) fn exactly<const N: usize>(numbers: &[i64], usage: &str) -> Result<[u32; N], Refusal> {
+    let unsigned = |&number: &i64| {
+        u32::try_from(number).map_err(|_| format!("the number '{number}' is negative"))
+    };
+    numbers.iter().map(unsigned).collect::<Result<Vec<_>, _>>()?.try_into().map_err(|_| {
         let fault =
             if numbers.len() < N { "a number is missing" } else { "there are too many numbers" };
         format!("{fault}: expected {usage}")

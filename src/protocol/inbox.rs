@@ -42,6 +42,8 @@ struct State {
     /// When the running search began, and how to stop it.
     search: Option<(Instant, StopSignal)>,
     interrupted_by_end: bool,
+    /// Stops the work that is being done while no line waits.
+    idle_work: Option<StopSignal>,
 }
 
 #[derive(Clone, Default)]
@@ -62,7 +64,9 @@ impl Inbox {
                     writer.deliver(line, input.get_ref().last_read);
                 }
             }
-            writer.state().input_ended = true;
+            let mut state = writer.state();
+            state.input_ended = true;
+            state.idle_work.take().inspect(StopSignal::raise);
             writer.0.1.notify_all();
         });
         inbox
@@ -80,6 +84,7 @@ impl Inbox {
         let mut state = self.wait_while(|state| state.waiting.len() >= MAX_WAITING);
         let (ends, stops) = (line.is(Keyword::End), means_move_now(&line));
         state.waiting.push_back(Received { line, at });
+        state.idle_work.take().inspect(StopSignal::raise);
         if let Some((began, stop)) = state.search.clone() {
             let late = at.saturating_duration_since(began) > GRACE;
             if late && (ends || stops) || stops && stop_follows_request(&state.waiting) {
@@ -95,6 +100,16 @@ impl Inbox {
         let mut state = self.wait_while(|state| state.waiting.is_empty() && !state.input_ended);
         self.0.1.notify_all();
         state.waiting.pop_front()
+    }
+
+    /// Runs work that any input stops, and so does its end. If either has come, it is skipped.
+    pub(super) fn while_idle(&self, work: impl FnOnce(StopSignal)) {
+        let mut state = self.state();
+        if state.waiting.is_empty() && !state.input_ended {
+            let stop = state.idle_work.insert(StopSignal::default()).clone();
+            drop(state);
+            work(stop);
+        }
     }
 
     /// Runs a search that later input may stop. Returns `None` if `END` interrupted it.

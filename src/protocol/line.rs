@@ -14,7 +14,7 @@ pub(super) const MAX_LINE_BYTES: usize = 16_384;
 const MAX_NUMBERS: usize = 8;
 
 /// The first word of a command.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Keyword {
     Start,
     RectStart,
@@ -27,13 +27,27 @@ pub(super) enum Keyword {
     Play,
     About,
     End,
+    YxStop,
+    // The rest are for Gomoku only.
+    Swap2Board,
     YxBoard,
     YxShowForbid,
-    YxStop,
+    YxShowInfo,
+    YxNBest,
+    YxSearchDefend,
+    YxBlock,
+    YxBlockUndo,
+    YxBlockReset,
+    YxHashClear,
+    YxBalanceOne,
+    YxBalanceTwo,
+    YxSwap2Step1,
+    YxSwap2Step2,
+    YxSwap2Step3,
 }
 
 impl Keyword {
-    const NAMES: [(Self, &str); 14] = [
+    const NAMES: [(Self, &str); 27] = [
         (Self::Start, "START"),
         (Self::RectStart, "RECTSTART"),
         (Self::Restart, "RESTART"),
@@ -45,9 +59,22 @@ impl Keyword {
         (Self::Play, "PLAY"),
         (Self::About, "ABOUT"),
         (Self::End, "END"),
+        (Self::YxStop, "YXSTOP"),
+        (Self::Swap2Board, "SWAP2BOARD"),
         (Self::YxBoard, "YXBOARD"),
         (Self::YxShowForbid, "YXSHOWFORBID"),
-        (Self::YxStop, "YXSTOP"),
+        (Self::YxShowInfo, "YXSHOWINFO"),
+        (Self::YxNBest, "YXNBEST"),
+        (Self::YxSearchDefend, "YXSEARCHDEFEND"),
+        (Self::YxBlock, "YXBLOCK"),
+        (Self::YxBlockUndo, "YXBLOCKUNDO"),
+        (Self::YxBlockReset, "YXBLOCKRESET"),
+        (Self::YxHashClear, "YXHASHCLEAR"),
+        (Self::YxBalanceOne, "YXBALANCEONE"),
+        (Self::YxBalanceTwo, "YXBALANCETWO"),
+        (Self::YxSwap2Step1, "YXSWAP2STEP1"),
+        (Self::YxSwap2Step2, "YXSWAP2STEP2"),
+        (Self::YxSwap2Step3, "YXSWAP2STEP3"),
     ];
 
     fn named(word: &str) -> Option<Self> {
@@ -59,12 +86,27 @@ impl Keyword {
     }
 
     pub(super) fn asks_for_move(self) -> bool {
-        matches!(self, Self::Begin | Self::Turn | Self::Board)
+        matches!(self, Self::Begin | Self::Turn | Self::Board | Self::Swap2Board)
+            || matches!(self, Self::YxNBest | Self::YxSearchDefend)
+            || matches!(self, Self::YxBalanceOne | Self::YxBalanceTwo)
+            || matches!(self, Self::YxSwap2Step1 | Self::YxSwap2Step2 | Self::YxSwap2Step3)
+    }
+
+    /// Whether lines of numbers follow, up to `DONE`.
+    pub(super) fn opens_block(self) -> bool {
+        matches!(
+            self,
+            Self::Board | Self::Swap2Board | Self::YxBoard | Self::YxBlock | Self::YxBlockUndo
+        )
+    }
+
+    pub(super) fn is_for_gomoku(self) -> bool {
+        self > Self::YxStop
     }
 }
 
-/// A list of numbers, or why the text is not one.
-pub(super) type Numbers = Result<Vec<u32>, String>;
+/// A list of numbers whose sizes fit in 32 bits, or why the text is not one.
+pub(super) type Numbers = Result<Vec<i64>, String>;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Line {
@@ -138,8 +180,9 @@ fn numbers(text: &str) -> Numbers {
         return Err(format!("{} numbers are too many", list.len()));
     }
     let in_range = |(text, value): (&str, i128)| {
-        let fault = if value < 0 { "negative" } else { "too large" };
-        u32::try_from(value).map_err(|_| format!("the number {} is {fault}", quote(text)))
+        let fault = if value < 0 { "too far below zero" } else { "too large" };
+        let fits = u32::try_from(value.unsigned_abs()).is_ok();
+        fits.then_some(value as i64).ok_or_else(|| format!("the number {} is {fault}", quote(text)))
     };
     list.into_iter().map(in_range).collect()
 }
@@ -183,7 +226,7 @@ mod tests {
             Line::Command(_, Err(cause)) => cause,
             other => panic!("{other:?}"),
         };
-        assert_eq!(fault("TURN -1,2"), "the number '-1' is negative");
+        assert_eq!(fault("TURN -4294967296"), "the number '-4294967296' is too far below zero");
         assert_eq!(fault("TURN 1,4294967296"), "the number '4294967296' is too large");
         assert_eq!(fault("TURN 7,"), "expected numbers, found '7,'");
         assert_eq!(fault("TURN é\u{1b}"), "expected numbers, found '??'");

@@ -11,6 +11,7 @@ mod line;
 mod program;
 mod server;
 mod settings;
+mod unsupported;
 
 use std::process::ExitCode;
 

@@ -4,6 +4,8 @@ use super::dialect::{Dialect, Refusal, Response};
 use super::inbox::{Inbox, Received};
 use super::line::{Keyword, Line, Numbers};
 use super::settings::Settings;
+use super::unsupported::Unsupported;
+use crate::search::Limits;
 use std::io::Write;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::Instant;
@@ -15,7 +17,7 @@ const MAX_BLOCK_LINES: usize = 4096;
 struct Block {
     keyword: Keyword,
     /// The lines so far, or the first fault. After a fault nothing more is kept.
-    lines: Result<Vec<Vec<u32>>, Refusal>,
+    lines: Result<Vec<Vec<i64>>, Refusal>,
 }
 
 impl Block {
@@ -38,25 +40,33 @@ pub(super) struct Server<D, W> {
     output: W,
     settings: Settings,
     block: Option<Block>,
+    unsupported: Unsupported,
     /// When the last move went out. A request that was already waiting starts its clock here.
     last_move_sent: Option<Instant>,
 }
 
 impl<D: Dialect, W: Write> Server<D, W> {
     pub(super) fn new(dialect: D, inbox: Inbox, output: W) -> Self {
-        let settings = Settings::default();
-        Self { dialect, inbox, output, settings, block: None, last_move_sent: None }
+        let (settings, unsupported) = Default::default();
+        Self { dialect, inbox, output, settings, block: None, unsupported, last_move_sent: None }
     }
 
     /// Serves until `END`, the end of input, or a reply that cannot be written.
     pub(super) fn run(mut self) -> ControlFlow<()> {
         while let Some(received) = self.inbox.next() {
             self.handle(received)?;
+            if self.settings.pondering() && self.block.is_none() {
+                let limits = self.settings.limits();
+                self.inbox.while_idle(|stop| self.dialect.ponder(&Limits { stop, ..limits }));
+            }
         }
         self.abandon_block("the input ended")
     }
 
     fn handle(&mut self, Received { line, at }: Received) -> ControlFlow<()> {
+        if D::knows(Keyword::YxBoard) && self.block.is_none() && self.unsupported.swallows(&line) {
+            return self.unsupported.notice(&line).map_or(Continue(()), |notice| self.say(&notice));
+        }
         match (line, &mut self.block) {
             (Line::Blank, _) => {}
             (Line::Info { key, value }, _) => self.set(&key, value),
@@ -89,15 +99,15 @@ impl<D: Dialect, W: Write> Server<D, W> {
         let response = match keyword {
             Keyword::End => return Break(()),
             // The inbox has already stopped whatever search this was meant for.
-            Keyword::YxStop => Ok(Response::Silence),
-            Keyword::About => Ok(Response::Line(about())),
-            Keyword::Board | Keyword::YxBoard => {
+            Keyword::YxStop => Ok(Response::SILENCE),
+            Keyword::About => Ok(Response::line(about())),
+            _ if keyword.opens_block() => {
                 let lines = match numbers {
                     Ok(numbers) if numbers.is_empty() => Ok(Vec::new()),
                     _ => Err(format!("{} must stand alone on its line", keyword.name())),
                 };
                 self.block = Some(Block { keyword, lines });
-                Ok(Response::Silence)
+                Ok(Response::SILENCE)
             }
             Keyword::Done => match self.block.take() {
                 Some(block) => {
@@ -108,13 +118,12 @@ impl<D: Dialect, W: Write> Server<D, W> {
             _ => numbers.and_then(|numbers| self.dialect.command(keyword, &numbers)),
         };
         match response {
-            Ok(Response::Silence) => Continue(()),
-            Ok(Response::Line(line)) => self.say(&line),
+            Ok(Response::Lines(lines)) => lines.iter().try_for_each(|line| self.say(line)),
             Ok(Response::NewGame) => {
-                self.settings.new_game();
+                self.settings.wind_clock();
                 self.say("OK")
             }
-            Ok(Response::Move) => self.reply_with_move(at),
+            Ok(Response::Think(task)) => self.think(task, at),
             Err(cause) => self.refuse(&cause),
         }
     }
@@ -124,20 +133,24 @@ impl<D: Dialect, W: Write> Server<D, W> {
         self.refuse(&format!("{event} before the DONE of {}", block.keyword.name()))
     }
 
-    fn reply_with_move(&mut self, asked_at: Instant) -> ControlFlow<()> {
+    fn think(&mut self, task: D::Task, asked_at: Instant) -> ControlFlow<()> {
         let started = self.last_move_sent.map_or(asked_at, |sent| sent.max(asked_at));
         let mut limits = self.settings.limits();
         limits.started = Some(started);
         let Some(choice) = self.inbox.during_search(|stop| {
             limits.stop = stop;
-            self.dialect.think(&limits)
+            self.dialect.think(task, &limits, &mut |line| {
+                if write_line(&mut self.output, line).is_break() {
+                    limits.stop.raise();
+                }
+            })
         }) else {
             return Break(());
         };
         match choice {
             Ok(choice) => {
                 self.say(&format!("MESSAGE {}", choice.message))?;
-                self.say(&choice.reply)?;
+                choice.replies.iter().try_for_each(|reply| self.say(reply))?;
             }
             Err(cause) => self.refuse(&cause)?,
         }
@@ -150,16 +163,20 @@ impl<D: Dialect, W: Write> Server<D, W> {
         self.say(&format!("ERROR {cause}"))
     }
 
-    /// Writes a line in one piece, since some managers garble one that arrives in two.
     pub(super) fn say(&mut self, line: &str) -> ControlFlow<()> {
-        log::info!("> {line}");
-        let written = self.output.write_all(format!("{line}\n").as_bytes());
-        match written.and_then(|()| self.output.flush()) {
-            Ok(()) => Continue(()),
-            Err(error) => {
-                log::info!("the output is closed: {error}");
-                Break(())
-            }
+        write_line(&mut self.output, line)
+    }
+}
+
+/// Writes a line in one piece, since some managers garble one that arrives in two.
+fn write_line(output: &mut impl Write, line: &str) -> ControlFlow<()> {
+    log::info!("> {line}");
+    let written = output.write_all(format!("{line}\n").as_bytes());
+    match written.and_then(|()| output.flush()) {
+        Ok(()) => Continue(()),
+        Err(error) => {
+            log::info!("the output is closed: {error}");
+            Break(())
         }
     }
 }

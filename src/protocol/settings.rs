@@ -13,9 +13,14 @@ pub(super) struct Settings {
     time_left: Option<Duration>,
     /// Thinking time since `time_left` was sent or the game began, whichever was later.
     spent: Duration,
+    increment: Duration,
+    /// The increments over the same span.
+    earned: Duration,
     depth: Option<u32>,
     nodes: Option<u64>,
     memory: Option<u64>,
+    table: Option<u64>,
+    pondering: bool,
 }
 
 impl Settings {
@@ -29,8 +34,13 @@ impl Settings {
             "timeout_match" if value >= 0 => self.whole_match = unless_zero.and(Some(millis)),
             "time_left" => {
                 self.time_left = (value < UNLIMITED_TIME).then_some(millis);
-                self.spent = Duration::ZERO;
+                self.wind_clock();
             }
+            "time_increment" if value >= 0 => self.increment = millis,
+            "hash_size" if value >= 0 => {
+                self.table = unless_zero.map(|kibibytes| kibibytes.saturating_mul(1024));
+            }
+            "pondering" if matches!(value, 0 | 1) => self.pondering = value == 1,
             "max_memory" if value >= 0 => self.memory = unless_zero,
             // Yixin-Board lifts these two with -1.
             "max_depth" if value >= -1 => {
@@ -42,19 +52,30 @@ impl Settings {
         true
     }
 
-    pub(super) fn new_game(&mut self) {
-        self.spent = Duration::ZERO;
+    pub(super) fn pondering(&self) -> bool {
+        self.pondering
+    }
+
+    pub(super) fn wind_clock(&mut self) {
+        (self.spent, self.earned) = (Duration::ZERO, Duration::ZERO);
     }
 
     pub(super) fn charge(&mut self, thinking_time: Duration) {
         self.spent += thinking_time;
+        self.earned = self.earned.saturating_add(self.increment);
     }
 
     pub(super) fn limits(&self) -> Limits {
-        let clock = self.time_left.into_iter().chain(self.whole_match).min();
+        // Increments can carry the clock past the time that the game began with.
+        let start =
+            self.whole_match.filter(|_| self.increment.is_zero() || self.time_left.is_none());
+        let clock = self.time_left.into_iter().chain(start).min();
         Limits {
             turn_time: self.turn,
-            time_left: clock.map(|clock| clock.saturating_sub(self.spent)),
+            time_left: clock
+                .map(|clock| clock.saturating_add(self.earned).saturating_sub(self.spent)),
+            increment: self.increment,
+            table: self.table,
             depth: self.depth,
             nodes: self.nodes,
             memory: self.memory,
@@ -93,8 +114,25 @@ mod tests {
         let mut settings = with(&[("timeout_match", 1000)]);
         settings.charge(Duration::from_millis(300));
         assert_eq!(millis_left(&settings), Some(700));
-        settings.new_game();
+        settings.wind_clock();
         assert_eq!(millis_left(&settings), Some(1000));
+    }
+
+    #[test]
+    fn each_move_earns_the_increment() {
+        let mut settings = with(&[("timeout_match", 1000), ("time_increment", 500)]);
+        settings.charge(Duration::from_millis(300));
+        assert_eq!(millis_left(&settings), Some(1200));
+        assert!(settings.set("time_left", 4000));
+        assert_eq!(millis_left(&settings), Some(4000));
+    }
+
+    #[test]
+    fn the_hash_size_yields_to_the_memory_cap() {
+        let bytes = |settings| with(settings).limits().table_bytes();
+        assert_eq!(bytes(&[("hash_size", 4096)]), 4 << 20);
+        assert_eq!(bytes(&[("hash_size", 1 << 99)]), 1 << 30);
+        assert_eq!(bytes(&[("hash_size", 1 << 20), ("max_memory", 20 << 20)]), 7 << 20);
     }
 
     #[test]

@@ -19,7 +19,8 @@ struct Budget {
 impl Budget {
     fn plan(limits: &Limits, own_moves_left: u32) -> Option<Self> {
         let turn = limits.turn_time.map(Self::for_turn);
-        let share = limits.time_left.map(|left| Self::for_match(left, own_moves_left));
+        let share =
+            limits.time_left.map(|left| Self::for_match(left, limits.increment, own_moves_left));
         match (turn, share) {
             (Some(a), Some(b)) => Some(Self { soft: a.soft.min(b.soft), hard: a.hard.min(b.hard) }),
             (None, None) if limits.depth.is_none() && limits.nodes.is_none() => {
@@ -38,11 +39,32 @@ impl Budget {
 
     /// Spends a fixed share of what is left, which favours the early middle game. The reserve
     /// pays for the manager's own delay on each remaining move: some allow no tolerance.
-    fn for_match(left: Duration, own_moves_left: u32) -> Self {
+    fn for_match(left: Duration, increment: Duration, own_moves_left: u32) -> Self {
         let reserve = Duration::from_millis(50 + 3 * u64::from(own_moves_left));
         let usable = left.saturating_sub(reserve);
-        let share = usable / own_moves_left.clamp(3, 18);
-        Self { soft: share / 3 * 2, hard: share.saturating_mul(3).min(usable / 2) }
+        let share = usable / own_moves_left.clamp(3, 18) + increment;
+        let hard = share.saturating_mul(3).min(usable / 2);
+        Self { soft: (share / 3 * 2).min(hard), hard }
+    }
+}
+
+impl Limits {
+    /// The first `percent` of what one move may spend, with a deadline that is the same for every
+    /// search that gets these limits.
+    pub(crate) fn part(&self, percent: u32) -> Self {
+        const MOVES_OF_A_LONG_GAME: u32 = 100;
+        let budget = Budget::plan(self, MOVES_OF_A_LONG_GAME);
+        let turn_time = match (self.turn_time, self.time_left) {
+            (Some(turn), None) => Some(turn),
+            _ => budget.map(|budget| budget.soft),
+        };
+        Self {
+            turn_time: turn_time.map(|time| time / 100 * percent),
+            time_left: None,
+            nodes: self.nodes.map(|nodes| (u128::from(nodes) * u128::from(percent) / 100) as u64),
+            started: self.started.or_else(|| Some(Instant::now())),
+            ..self.clone()
+        }
     }
 }
 
@@ -109,7 +131,7 @@ impl Clock {
         depth <= self.max_depth && !self.stop.is_raised() && self.budget.is_none_or(in_time)
     }
 
-    fn must_stop(&self) -> bool {
+    pub(crate) fn must_stop(&self) -> bool {
         self.stop.is_raised() || self.budget.is_some_and(|budget| self.elapsed() >= budget.hard)
     }
 }
@@ -208,10 +230,17 @@ mod tests {
     fn the_match_clock_lasts_a_full_board_of_slowest_moves() {
         let mut left = ms(10_000);
         for moves_left in (1..=200).rev() {
-            let spent = Budget::for_match(left, moves_left).hard + ms(2);
+            let spent = Budget::for_match(left, Duration::ZERO, moves_left).hard + ms(2);
             left = left.checked_sub(spent).expect("the flag fell");
         }
         assert!(left < ms(500), "{left:?} went unused");
+    }
+
+    #[test]
+    fn an_increment_is_spent_but_never_in_advance() {
+        let soft = |left, increment| Budget::for_match(ms(left), ms(increment), 100).soft;
+        assert_eq!(soft(18_350, 3000), soft(18_350, 0) + ms(2000));
+        assert_eq!(soft(1350, 60_000), ms(500));
     }
 
     #[test]

@@ -23,9 +23,15 @@ pub struct Limits {
     pub started: Option<Instant>,
     /// Ends the search from another thread.
     pub stop: StopSignal,
+    /// What each move adds to `time_left`.
+    pub(crate) increment: Duration,
+    /// The bytes for the hash table, where `memory` allows that many.
+    pub(crate) table: Option<u64>,
 }
 
 impl Limits {
+    pub(crate) const MOST_TABLE_BYTES: u64 = 1 << 30;
+
     /// A limit on the time for this move only.
     pub fn time(turn_time: Duration) -> Self {
         Self { turn_time: Some(turn_time), ..Self::default() }
@@ -45,8 +51,9 @@ impl Limits {
     pub(crate) fn table_bytes(&self) -> usize {
         const RESERVED: u64 = 12 << 20;
         const WITHOUT_A_LIMIT: u64 = 256 << 20;
-        let room = |cap: u64| (cap.saturating_sub(RESERVED) / 8 * 7).clamp(64 << 10, 1 << 30);
-        self.memory.map_or(WITHOUT_A_LIMIT, room) as usize
+        let room = self.memory.map(|cap| cap.saturating_sub(RESERVED) / 8 * 7);
+        let bytes = room.into_iter().chain(self.table).min().unwrap_or(WITHOUT_A_LIMIT);
+        bytes.clamp(64 << 10, Self::MOST_TABLE_BYTES) as usize
     }
 }
 

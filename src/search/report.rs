@@ -1,5 +1,6 @@
 //! What a search found.
 
+use crate::game::{Game, Outcome};
 use std::fmt;
 use std::time::Duration;
 
@@ -20,6 +21,25 @@ impl Score {
     /// Whether the score is a proof and not a guess.
     pub fn is_forced(self) -> bool {
         !matches!(self, Self::Estimate(_))
+    }
+
+    /// The score of a game that is over.
+    pub(crate) fn at_the_end(position: &impl Game) -> Self {
+        match position.outcome() {
+            Some(Outcome::Win(side)) if side == position.side_to_move() => Self::Win(0),
+            Some(Outcome::Win(_)) => Self::Loss(0),
+            _ => Self::Draw,
+        }
+    }
+
+    /// The score of the move that led here, for the side that made it.
+    pub(crate) fn a_move_earlier(self) -> Self {
+        match self {
+            Self::Estimate(value) => Self::Estimate(-value),
+            Self::Win(plies) => Self::Loss(plies + 1),
+            Self::Loss(plies) => Self::Win(plies + 1),
+            Self::Draw => Self::Draw,
+        }
     }
 }
 
@@ -60,6 +80,14 @@ impl<M> Report<M> {
         let Self { best_move, continuation, score, depth, nodes, time } = self;
         let continuation = continuation.into_iter().map(&convert).collect();
         Report { best_move: convert(best_move), continuation, score, depth, nodes, time }
+    }
+
+    /// The move and the play expected after it.
+    pub(crate) fn line(&self) -> Vec<M>
+    where
+        M: Copy,
+    {
+        [&[self.best_move], &self.continuation[..]].concat()
     }
 
     /// A move chosen without search.

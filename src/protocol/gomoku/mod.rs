@@ -1,0 +1,294 @@
+//! The Gomoku dialect: Gomocup's protocol, and Yixin-Board's additions to it.
+
+mod board;
+mod display;
+mod think;
+
+use self::board::{Board, Owner, Terms, each_line, on_the_wire};
+use self::display::Detail;
+use self::think::Task;
+use super::dialect::{Choice, Dialect, FULL_BOARD, NO_BOARD, Refusal, exactly};
+use super::line::Keyword;
+use crate::gomoku::{Engine, Point, Rule, Size, win_chance};
+use crate::search::{Limits, Score};
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use std::fmt::Write;
+
+type Response = super::dialect::Response<Task>;
+
+pub(super) struct Gomoku {
+    engine: Engine,
+    /// Draws the candidates for an even opening.
+    rng: Xoshiro256PlusPlus,
+    /// As it was sent. Its meaning depends on the manager, which may show itself only later.
+    terms: Terms,
+    /// Whether the manager is Yixin-Board, which begins with `INFO show_detail` and `YXSHOWINFO`.
+    is_yixin_board: bool,
+    detail: Detail,
+    /// Applied again at each new game, so that the game repeats.
+    seed: Option<u64>,
+    /// `None` until the first `START`.
+    board: Option<Board>,
+    /// Whether the last change to the board was the engine's own move in a game.
+    has_just_moved: bool,
+    /// The points that the user has ruled out. They outlast `START`, which precedes every position.
+    blocked: Vec<Point>,
+}
+
+impl Gomoku {
+    pub(super) fn new() -> Self {
+        Self {
+            engine: Engine::new(),
+            rng: Xoshiro256PlusPlus::seed_from_u64(rand::random()),
+            terms: Terms { rule: Rule::default(), is_continuous: false },
+            is_yixin_board: false,
+            detail: Detail::default(),
+            seed: None,
+            board: None,
+            has_just_moved: false,
+            blocked: Vec::new(),
+        }
+    }
+
+    /// Rule 2 is renju to Yixin-Board, and the continuous game to everyone else.
+    fn terms(&self) -> Terms {
+        match self.terms {
+            Terms { rule: Rule::Freestyle, is_continuous: true } if self.is_yixin_board => {
+                Terms { rule: Rule::Renju, is_continuous: false }
+            }
+            terms => terms,
+        }
+    }
+
+    fn board(&self) -> Result<Board, Refusal> {
+        self.board.clone().ok_or_else(|| NO_BOARD.into())
+    }
+
+    fn adopt(&mut self, board: Board) {
+        (self.board, self.has_just_moved) = (Some(board), false);
+    }
+
+    fn reseed(&mut self) {
+        if let Some(seed) = self.seed {
+            self.engine.set_seed(seed);
+            self.rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+        }
+    }
+
+    fn start(&mut self, size: Size) -> Response {
+        self.adopt(Board::new(size));
+        // Yixin-Board sends START before every position, and has a command for forgetting.
+        if !self.is_yixin_board {
+            self.engine.new_game();
+        }
+        self.reseed();
+        Response::NewGame
+    }
+
+    /// Adopts a board to think about, if there is room for a move.
+    fn ask(&mut self, board: Board, task: Task) -> Result<Response, Refusal> {
+        if board.stone_count() == board.size().area() {
+            return Err(FULL_BOARD.into());
+        }
+        self.adopt(board);
+        Ok(Response::Think(task))
+    }
+
+    fn ask_for_move(&mut self, mut board: Board) -> Result<Response, Refusal> {
+        board.give_move_to(Owner::Engine);
+        self.ask(board, Task::Move)
+    }
+
+    fn forbidden_points(&self) -> Result<Response, Refusal> {
+        let position = self.board()?.position(self.terms());
+        let mut reply = String::from("FORBID ");
+        for point in position.size().points().filter(|&point| position.foul_at(point).is_some()) {
+            let _ = write!(reply, "{:02}{:02}", point.x, point.y);
+        }
+        Ok(Response::line(reply + "."))
+    }
+
+    /// `TURN`, `PLAY` and `TAKEBACK`.
+    fn change_stone(&mut self, keyword: Keyword, numbers: &[i64]) -> Result<Response, Refusal> {
+        let mut board = self.board()?;
+        let point = board.point(exactly(numbers, &format!("{} x,y", keyword.name()))?)?;
+        if keyword == Keyword::Takeback {
+            board.take_back(point)?;
+            self.adopt(board);
+            return Ok(Response::line("OK"));
+        }
+        let is_turn = keyword == Keyword::Turn;
+        board.give_move_to(if is_turn { Owner::Opponent } else { Owner::Engine });
+        board.play(point, self.terms())?;
+        if is_turn {
+            return self.ask_for_move(board);
+        }
+        self.adopt(board);
+        Ok(Response::line(on_the_wire(point)))
+    }
+
+    fn ask_for_balance(&mut self, keyword: Keyword, numbers: &[i64]) -> Result<Response, Refusal> {
+        let estimate = match *numbers {
+            [] => 0,
+            [value] => value.clamp(i32::MIN.into(), i32::MAX.into()) as i32,
+            _ => return Err(format!("there are too many numbers: expected {} v", keyword.name())),
+        };
+        let stones = if keyword == Keyword::YxBalanceOne { 1 } else { 2 };
+        let chance = win_chance(Score::Estimate(estimate));
+        self.ask(self.board()?, Task::Balance { stones, chance })
+    }
+
+    fn ask_for_swap2_step(&mut self, keyword: Keyword) -> Result<Response, Refusal> {
+        let board = self.board()?;
+        let (found, expected) =
+            (board.stone_count(), 3 + 2 * usize::from(keyword == Keyword::YxSwap2Step3));
+        match keyword {
+            // The GUI has cleared its own board without a word.
+            Keyword::YxSwap2Step1 => self.ask(Board::new(board.size()), Task::YixinSwap2),
+            _ if found == expected => self.ask(board, Task::YixinSwap2),
+            _ => {
+                Err(format!("{} needs {expected} stones on the board, not {found}", keyword.name()))
+            }
+        }
+    }
+
+    /// The commands that take no numbers.
+    fn bare_command(&mut self, keyword: Keyword) -> Result<Response, Refusal> {
+        match keyword {
+            Keyword::Restart => Ok(self.start(self.board()?.size())),
+            Keyword::Begin => self.ask_for_move(self.board()?),
+            Keyword::YxShowForbid => self.forbidden_points(),
+            Keyword::YxSearchDefend => self.ask(self.board()?, Task::Lines(usize::MAX)),
+            Keyword::YxSwap2Step1 | Keyword::YxSwap2Step2 | Keyword::YxSwap2Step3 => {
+                self.ask_for_swap2_step(keyword)
+            }
+            Keyword::YxShowInfo => {
+                self.is_yixin_board = true;
+                let log2_kibibytes = Limits::MOST_TABLE_BYTES.ilog2() - 10;
+                Ok(Response::Lines(vec![
+                    "MESSAGE INFO MAX_THREAD_NUM 1".into(),
+                    format!("MESSAGE INFO MAX_HASH_SIZE {log2_kibibytes}"),
+                ]))
+            }
+            Keyword::YxHashClear => {
+                self.engine.new_game();
+                Ok(Response::SILENCE)
+            }
+            Keyword::YxBlockReset => {
+                self.blocked.clear();
+                Ok(Response::SILENCE)
+            }
+            _ => Err(format!("{} cannot stand here", keyword.name())),
+        }
+    }
+}
+
+/// The points of a block of `x,y` lines. They need not lie on the present board.
+fn listed_points(lines: &[Vec<i64>]) -> Result<Vec<Point>, Refusal> {
+    let side = Size::MAX_SIDE.into();
+    let largest = Board::new(Size::new(side, side).map_err(|error| error.to_string())?);
+    let mut points = Vec::new();
+    each_line(lines, |numbers| largest.point(exactly(numbers, "x,y")?).map(|p| points.push(p)))?;
+    Ok(points)
+}
+
+impl Dialect for Gomoku {
+    type Task = Task;
+
+    const PROGRAM: &str = "pbrain-flagstone";
+    const GAME: &str = "Gomoku";
+    const FIRST_COMMANDS: [&str; 2] = ["START 15", "TURN 7,7"];
+
+    fn knows(_: Keyword) -> bool {
+        true
+    }
+
+    fn set(&mut self, key: &str, value: i128) -> bool {
+        #[cfg(feature = "tuning")]
+        if let (Some(name), Ok(value)) = (key.strip_prefix("tune_"), i32::try_from(value)) {
+            return self.engine.tune(name, value);
+        }
+        match (key, u64::try_from(value)) {
+            ("show_detail", Ok(bits)) => {
+                (self.is_yixin_board, self.detail) = (true, Detail::from_bits(bits));
+                true
+            }
+            ("rule", Ok(bits)) => Terms::from_bits(bits).map(|terms| self.terms = terms).is_some(),
+            ("seed", Ok(seed)) => {
+                self.seed = Some(seed);
+                self.reseed();
+                true
+            }
+            _ => false,
+        }
+    }
+
+    fn command(&mut self, keyword: Keyword, numbers: &[i64]) -> Result<Response, Refusal> {
+        let size = |[width, height]: [u32; 2]| Size::new(width, height).map_err(|e| e.to_string());
+        match (keyword, numbers) {
+            (Keyword::Start, &[both]) => self.command(keyword, &[both, both]),
+            (Keyword::Start, _) => Ok(self.start(size(exactly(numbers, "START size")?)?)),
+            (Keyword::RectStart, _) => {
+                Ok(self.start(size(exactly(numbers, "RECTSTART width,height")?)?))
+            }
+            (Keyword::Turn | Keyword::Play | Keyword::Takeback, _) => {
+                self.change_stone(keyword, numbers)
+            }
+            (Keyword::YxNBest, _) => match exactly(numbers, "YXNBEST n")? {
+                [0] => Err("YXNBEST needs at least one line".into()),
+                [lines] => self.ask(self.board()?, Task::Lines(lines as usize)),
+            },
+            (Keyword::YxBalanceOne | Keyword::YxBalanceTwo, _) => {
+                self.ask_for_balance(keyword, numbers)
+            }
+            _ => exactly::<0>(numbers, keyword.name()).and_then(|[]| self.bare_command(keyword)),
+        }
+    }
+
+    fn block(&mut self, keyword: Keyword, lines: &[Vec<i64>]) -> Result<Response, Refusal> {
+        let in_context = |cause| format!("{} {cause}", keyword.name());
+        if matches!(keyword, Keyword::YxBlock | Keyword::YxBlockUndo) {
+            for point in listed_points(lines).map_err(in_context)? {
+                self.blocked.retain(|&blocked| blocked != point);
+                self.blocked.extend((keyword == Keyword::YxBlock).then_some(point));
+            }
+            return Ok(Response::SILENCE);
+        }
+        let size = self.board()?.size();
+        match (keyword, lines.len()) {
+            (Keyword::Swap2Board, 0 | 3 | 5) => {
+                self.ask(Board::of_swap2(size, lines).map_err(in_context)?, Task::Swap2)
+            }
+            (Keyword::Swap2Board, count) => {
+                Err(in_context(format!("takes 0, 3 or 5 stones, not {count}")))
+            }
+            (Keyword::Board, _) => {
+                self.ask_for_move(Board::listed(size, lines).map_err(in_context)?)
+            }
+            _ => {
+                self.adopt(Board::listed(size, lines).map_err(in_context)?);
+                Ok(Response::SILENCE)
+            }
+        }
+    }
+
+    fn think(
+        &mut self,
+        task: Task,
+        limits: &Limits,
+        say: &mut dyn FnMut(&str),
+    ) -> Result<Choice, Refusal> {
+        match task {
+            Task::Swap2 | Task::YixinSwap2 => self.negotiate(task, limits),
+            _ => self.play(task, limits, say),
+        }
+    }
+
+    fn ponder(&mut self, limits: &Limits) {
+        if let Some(board) = self.board.as_ref().filter(|_| self.has_just_moved) {
+            log::debug!("pondering");
+            self.engine.ponder(&board.position(self.terms()), limits);
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! The commands that take thought: a move, analysis, balancing and swap2.
+
+use super::Gomoku;
+use super::board::{Board, all_on_the_wire};
+use super::display::{Detail, Display};
+use crate::game::{Game, Outcome};
+use crate::gomoku::balance::{Aim, balance};
+use crate::gomoku::{Point, Position, Scope, Size, swap2};
+use crate::protocol::dialect::{Choice, FULL_BOARD, Refusal, game_over};
+use crate::search::{Limits, Report};
+
+/// What the manager is waiting for.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::protocol) enum Task {
+    Move,
+    /// A move, after showing this many of the best.
+    Lines(usize),
+    /// Stones that leave the side to move this chance of winning.
+    Balance {
+        stones: usize,
+        chance: f64,
+    },
+    Swap2,
+    /// The same decision, in Yixin-Board's words.
+    YixinSwap2,
+}
+
+impl Gomoku {
+    /// Plays the one or two stones that the task asks for.
+    pub(super) fn play(
+        &mut self,
+        task: Task,
+        limits: &Limits,
+        say: &mut dyn FnMut(&str),
+    ) -> Result<Choice, Refusal> {
+        let mut board = self.board()?;
+        let position = board.position(self.terms());
+        let (stones, message) = if let Some(report) = self.search(task, &position, limits, say) {
+            let count = if let Task::Balance { stones, .. } = task { stones } else { 1 };
+            (report.line().into_iter().take(count).collect(), self.describe(report, board.size()))
+        } else {
+            let us = position.side_to_move();
+            let point = position.open_points(us).chain(position.open_points(!us)).next();
+            (
+                vec![point.ok_or(FULL_BOARD)?],
+                game_over(position.outcome() == Some(Outcome::Win(us))),
+            )
+        };
+        self.add_stones(&mut board, &stones)?;
+        self.board = Some(board);
+        self.has_just_moved = matches!(task, Task::Move);
+        Ok(Choice { message, replies: vec![all_on_the_wire(&stones)] })
+    }
+
+    fn search(
+        &mut self,
+        task: Task,
+        position: &Position,
+        limits: &Limits,
+        say: &mut dyn FnMut(&str),
+    ) -> Option<Report<Point>> {
+        let mut excluded = &self.blocked[..];
+        if !excluded.is_empty()
+            && position.outcome().is_none()
+            && position.open_points(position.side_to_move()).all(|point| excluded.contains(&point))
+        {
+            // The GUI waits for a move, whatever else it is told.
+            say("MESSAGE every legal point is blocked, so the blocks are ignored for this move");
+            excluded = &[];
+        }
+        let detail =
+            Detail { lines: self.detail.lines || matches!(task, Task::Lines(_)), ..self.detail };
+        let mut display = Display::new(detail, say);
+        let found = match task {
+            Task::Balance { stones, chance } => {
+                let aim = Aim { stones, chance, excluded };
+                balance(&mut self.engine, position, aim, limits, &mut self.rng)
+                    .into_iter()
+                    .collect()
+            }
+            Task::Move if excluded.is_empty() => {
+                let show = |report: &_| display.show(std::slice::from_ref(report));
+                self.engine.search_observed(position, limits, show).into_iter().collect()
+            }
+            _ => {
+                let lines = if let Task::Lines(lines) = task { lines } else { 1 };
+                let scope = Scope { lines, excluded };
+                self.engine.search_lines(position, limits, scope, |lines| display.show(lines))
+            }
+        };
+        display.show(&found);
+        found.into_iter().next()
+    }
+
+    pub(super) fn negotiate(&mut self, task: Task, limits: &Limits) -> Result<Choice, Refusal> {
+        let mut board = self.board()?;
+        let (position, placed) = (board.position(self.terms()), board.stone_count());
+        let answer = swap2::answer(&mut self.engine, &position, limits, &mut self.rng);
+        let swap2::Answer { stones, report } = answer.ok_or("the game is already over")?;
+        let question = if placed == 3 { "MESSAGE SWAP2 SWAP1" } else { "MESSAGE SWAP2 SWAP2" };
+        let replies = match (task, &stones[..]) {
+            (Task::Swap2, []) => vec!["SWAP".into()],
+            (Task::Swap2, _) => vec![all_on_the_wire(&stones)],
+            (_, []) => vec![format!("{question} YES")],
+            (_, [_]) => vec![format!("{question} NO")],
+            _ => (placed + 1..)
+                .zip(&stones)
+                .map(|(number, Point { x, y })| format!("MESSAGE SWAP2 MOVE{number} {x} {y}"))
+                .collect(),
+        };
+        match (task, stones.len()) {
+            (_, 0) => board.swap_colours(),
+            // Yixin-Board is told only the colour, and asks for the move afterwards.
+            (Task::YixinSwap2, 1) => {}
+            (_, 1) => self.add_stones(&mut board, &stones)?,
+            _ => {
+                self.add_stones(&mut board, &stones)?;
+                board.leave_colours_open();
+            }
+        }
+        let message = self.describe(report, board.size());
+        self.board = Some(board);
+        Ok(Choice { message, replies })
+    }
+
+    fn add_stones(&self, board: &mut Board, stones: &[Point]) -> Result<(), Refusal> {
+        stones.iter().try_for_each(|&stone| board.play(stone, self.terms()))
+    }
+
+    /// Yixin-Board sends the row first and labels rows from the bottom, so its names differ.
+    fn describe(&self, report: Report<Point>, size: Size) -> String {
+        let label = |point: Point| Point::new(point.y, size.width() - 1 - point.x);
+        if self.is_yixin_board { report.map_moves(label) } else { report }.to_string()
+    }
+}

@@ -1,5 +1,6 @@
 //! Matches between engines: their processes, the schedule, the log and the statistics.
 
+pub(crate) mod check;
 mod elo;
 pub(crate) mod journal;
 pub(crate) mod outside;

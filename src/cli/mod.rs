@@ -2,6 +2,7 @@
 
 mod bench;
 mod book;
+mod check;
 mod convert;
 mod lines;
 mod matches;
@@ -36,6 +37,8 @@ enum Command {
     Bench(bench::Arguments),
     /// Build the Connect Four opening book
     Book(book::Arguments),
+    /// Find out whether an engine will survive each Gomocup manager
+    Check(check::Arguments),
     /// Convert game records between .psq, SGF, JSON Lines and lists of moves
     Convert(convert::Arguments),
     /// Play a match between engines, and rate them
@@ -55,6 +58,7 @@ pub fn main() -> ExitCode {
             Command::Scores => play::show_scores(),
             Command::Bench(arguments) => bench::run(&arguments),
             Command::Book(arguments) => book::run(&arguments),
+            Command::Check(arguments) => check::run(&arguments),
             Command::Convert(arguments) => convert::run(&arguments),
             Command::Match(arguments) => matches::run(&arguments),
             Command::Solve(arguments) => solve::run(&arguments),

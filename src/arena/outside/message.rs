@@ -6,7 +6,7 @@ use crate::search::{Report, Score};
 use std::time::Duration;
 
 /// The rest of a line that begins with this word, in either case.
-pub(super) fn after_keyword<'a>(line: &'a str, keyword: &str) -> Option<&'a str> {
+pub(crate) fn after_keyword<'a>(line: &'a str, keyword: &str) -> Option<&'a str> {
     let (start, rest) = line.split_at_checked(keyword.len())?;
     let is_whole_word = !rest.starts_with(char::is_alphanumeric);
     (start.eq_ignore_ascii_case(keyword) && is_whole_word).then(|| rest.trim())

@@ -2,9 +2,9 @@
 
 mod dialect;
 mod launch;
-mod lines;
-mod message;
-mod session;
+pub(super) mod lines;
+pub(super) mod message;
+pub(super) mod session;
 mod transcript;
 
 pub(crate) use dialect::Dialect;

@@ -1,7 +1,7 @@
 //! One engine process: sends a request, waits for the answer, and says what went wrong.
 
 use super::Launch;
-use super::lines::{Lines, trimmed};
+use super::lines::{Framing, Lines, trimmed};
 use super::message::after_keyword;
 use super::transcript::Transcript;
 use crate::player::Forfeit;
@@ -17,7 +17,7 @@ const TICK: Duration = Duration::from_millis(25);
 const GRACE: Duration = Duration::from_millis(300);
 
 /// What a line means to whoever asked.
-pub(super) enum Heard<T> {
+pub(crate) enum Heard<T> {
     Nothing,
     /// The engine waits for these lines before it answers.
     Prompt(String),
@@ -31,15 +31,15 @@ impl Heard<()> {
 }
 
 /// How long to wait for an answer.
-pub(super) struct Patience<'a> {
-    pub(super) started: Instant,
-    pub(super) limit: Option<Duration>,
-    pub(super) tolerance: Duration,
+pub(crate) struct Patience<'a> {
+    pub(crate) started: Instant,
+    pub(crate) limit: Option<Duration>,
+    pub(crate) tolerance: Duration,
     /// How long to go on waiting after an `ERROR` or `UNKNOWN` line, which may be mere noise.
-    pub(super) after_complaint: Duration,
-    pub(super) memory: Option<u64>,
-    pub(super) stop: &'a StopSignal,
-    pub(super) is_start_up: bool,
+    pub(crate) after_complaint: Duration,
+    pub(crate) memory: Option<u64>,
+    pub(crate) stop: &'a StopSignal,
+    pub(crate) is_start_up: bool,
 }
 
 impl<'a> Patience<'a> {
@@ -71,14 +71,14 @@ impl<'a> Patience<'a> {
     }
 }
 
-pub(super) struct Session {
+pub(crate) struct Session {
     process: Process,
     lines: Lines,
     transcript: Transcript,
 }
 
 impl Session {
-    pub(super) fn start(launch: &Launch) -> Result<Self, Forfeit> {
+    pub(crate) fn start(launch: &Launch) -> Result<Self, Forfeit> {
         let start = || {
             let (process, stderr) = Process::spawn(&mut launch.command()?)?;
             Ok(Self { process, lines: Lines::default(), transcript: Transcript::reading(stderr)? })
@@ -97,7 +97,20 @@ impl Session {
     }
 
     /// Sends `request`, and passes each line that is not blank to `hear` until one is the answer.
-    pub(super) fn ask<T>(
+    pub(crate) fn ask<T>(
+        &mut self,
+        request: &str,
+        patience: &Patience,
+        mut hear: impl FnMut(&str) -> Heard<T>,
+    ) -> Result<T, Forfeit> {
+        self.ask_verbatim(request, patience, |line| match trimmed(line) {
+            "" => Heard::Nothing,
+            line => hear(line),
+        })
+    }
+
+    /// As [`ask`](Self::ask), but `hear` gets each line with the spaces and stray bytes around it.
+    pub(crate) fn ask_verbatim<T>(
         &mut self,
         request: &str,
         patience: &Patience,
@@ -108,14 +121,10 @@ impl Session {
         loop {
             while let Some(line) = self.lines.next() {
                 self.transcript.received(&line);
-                let line = trimmed(&line);
-                if line.is_empty() {
-                    continue;
-                }
-                match hear(line) {
+                match hear(&line) {
                     Heard::Answer(answer) => return self.check_memory(patience).and(answer),
                     Heard::Prompt(lines) => self.send(&lines)?,
-                    Heard::Nothing => wait.note(line),
+                    Heard::Nothing => wait.note(trimmed(&line)),
                 }
             }
             self.read_more(&mut wait).inspect_err(|_| {
@@ -158,7 +167,7 @@ impl Session {
     }
 
     /// A closed pipe is no error here: reading on finds the engine's last words, and its end.
-    fn send(&mut self, lines: &str) -> Result<(), Forfeit> {
+    pub(crate) fn send(&mut self, lines: &str) -> Result<(), Forfeit> {
         self.transcript.sent(lines);
         match self.process.send(lines.as_bytes()) {
             Err(error) if error.kind() == ErrorKind::WouldBlock => {
@@ -197,8 +206,21 @@ impl Session {
         Forfeit::new(Reason::Crash, format!("it ended with {status}{words}"))
     }
 
-    pub(super) fn transcript(&self) -> Vec<String> {
+    pub(crate) fn transcript(&self) -> Vec<String> {
         self.transcript.lines()
+    }
+
+    /// The latest lines of its standard error.
+    pub(crate) fn errors(&self) -> Vec<String> {
+        self.transcript.errors()
+    }
+
+    pub(crate) fn framing(&self) -> Framing {
+        self.lines.framing()
+    }
+
+    pub(crate) fn process(&mut self) -> &mut Process {
+        &mut self.process
     }
 
     pub(super) fn forget_transcript(&mut self) {

@@ -71,9 +71,13 @@ impl Process {
         self.link.peak_memory()
     }
 
+    pub(crate) fn close_input(&mut self) {
+        self.link.close_input();
+    }
+
     /// Closes the program's input and gives it some time to end by itself.
     pub(crate) fn finish(mut self, patience: Duration) {
-        self.link.close_input();
+        self.close_input();
         self.exit_status(patience);
     }
 }

@@ -35,6 +35,8 @@ pub mod protocol;
 pub mod record;
 pub mod search;
 mod simd;
+#[cfg(feature = "cli")]
+mod study;
 mod sys;
 #[cfg(feature = "cli")]
 mod text;

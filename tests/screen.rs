@@ -196,3 +196,16 @@ fn a_dumb_terminal_gets_plain_lines() {
     terminal.see("or help.");
     assert!(!terminal.emulator.screen().alternate_screen());
 }
+
+#[test]
+fn a_review_fills_the_screen_scrolls_and_returns_to_the_game() {
+    let mut terminal = Terminal::run(&format!("play connect4 --size 5x4 {TWO_PEOPLE}"), &[]);
+    terminal.press("1\r2\r1\r2\r1\r3\r4\r3\r1\r");
+    terminal.see("Type review");
+    terminal.click_on("[review]");
+    terminal.see("The game was lost by move 8");
+    terminal.press(&DOWN.repeat(99));
+    terminal.see("Move 8, pink in column 3: ");
+    terminal.press("x");
+    terminal.see("[review]");
+}

@@ -373,3 +373,21 @@ fn version_1_files_still_open() {
         &["9x9, caro", "white (Bob) to move", "1. black e5     1.5s"],
     );
 }
+
+#[test]
+fn a_finished_game_offers_its_review() {
+    let output = Home::new().run(
+        &format!("play connect4 --size 5x4 {TWO_PEOPLE}"),
+        "review/1/2/1/2/1/3/1/review/undo/pause/review",
+    );
+    let parts = [
+        "The game is not over",
+        "Type review to see",
+        "Result: Ann wins",
+        "green (Ann) against pink (Bob), 7 moves: green won",
+        "The game was lost by move 6, pink in column 3.",
+        "6 moves: unfinished",
+    ];
+    let places = parts.map(|part| output.find(part));
+    assert!(places[0].is_some() && places.is_sorted(), "{places:?} {output}");
+}

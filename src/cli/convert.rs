@@ -1,15 +1,14 @@
 //! `flagstone convert`.
 
 use super::Finish;
-use crate::gomoku::Rule;
-use crate::record::files::{Format, GameFile, draft_beside, words};
-use crate::record::{Assumptions, FileError};
+use super::games::{Source, Terms, each_game};
+use crate::record::FileError;
+use crate::record::files::{Format, draft_beside};
 use std::collections::HashSet;
 use std::error::Error;
 use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf, is_separator};
-use std::process::ExitCode;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -25,52 +24,23 @@ pub(super) struct Arguments {
     /// Replace files that exist
     #[arg(long)]
     force: bool,
-    /// The rule, where a file has none: freestyle, standard, renju, caro or standard-caro
-    #[arg(long, value_parser = words::rule)]
-    rule: Option<Rule>,
-    /// The board, where a file has none: 20 or 8x7
-    #[arg(long, value_parser = words::size)]
-    size: Option<(u32, u32)>,
+    #[command(flatten)]
+    terms: Terms,
 }
 
-/// A file with this many faults and no game is something else altogether.
-const MOST_ERRORS_BEFORE_A_GAME: usize = 10;
+pub(super) const EXISTS: &str = "the file exists; --force replaces it";
 
 pub(super) fn run(arguments: &Arguments) -> Finish {
     let by_extension = || Format::of_extension(arguments.out.as_deref()?);
     let format = arguments.to.or_else(by_extension).unwrap_or(Format::Moves);
-    let assumptions = Assumptions { rule: arguments.rule, size: arguments.size };
     let mut output = Output::new(arguments, format);
-    let mut status = ExitCode::SUCCESS;
-    let mut fail = |error: FileError| {
-        let _ = writeln!(io::stderr(), "error: {error}");
-        status = ExitCode::FAILURE;
-    };
-    for path in &arguments.files {
-        let (path, file) = match path.to_str() {
-            Some("-") => (Path::new("stdin"), GameFile::read(Path::new("stdin"), io::stdin())),
-            _ => (path.as_path(), GameFile::open(path)),
-        };
-        let Ok(file) = file.map_err(&mut fail) else { continue };
-        let mut has_a_game = false;
-        let mut games = (1..).zip(file.games(assumptions)).peekable();
-        while let Some((number, game)) = games.next() {
-            if game.is_err() && !has_a_game && number > MOST_ERRORS_BEFORE_A_GAME {
-                fail(FileError::new(path, "no game so far could be read, so the rest is skipped"));
-                break;
-            }
-            let Ok(game) = game.map_err(&mut fail) else { continue };
-            has_a_game = true;
-            if let Some(warning) = game.warning {
-                let _ = writeln!(io::stderr(), "warning: {warning}");
-            }
-            let numbered = (number > 1 || games.peek().is_some()).then_some(number);
-            match format.write(&game.record) {
-                Ok(text) => output.add(path, numbered, &text)?,
-                Err(cause) => fail(FileError::new(path, format!("game {number}: {cause}"))),
-            }
+    let assumptions = arguments.terms.assumptions();
+    let status = each_game(&arguments.files, assumptions, None, |source, record| {
+        match format.write(&record) {
+            Ok(text) => output.add(source, &text).map(Ok),
+            Err(cause) => Ok(Err(cause.into())),
         }
-    }
+    })?;
     output.finish()?;
     Ok(status)
 }
@@ -105,16 +75,14 @@ impl<'a> Output<'a> {
         Self { format, force: arguments.force, place, held: String::new() }
     }
 
-    /// Takes a game from `source`. It has a `number` if it is one of several there.
     fn add(
         &mut self,
-        source: &Path,
-        number: Option<usize>,
+        Source { path, number }: Source<'_>,
         text: &str,
     ) -> Result<(), Box<dyn Error>> {
         match &mut self.place {
             Place::Folder(folder, used) => {
-                let stem = source.file_stem().unwrap_or_default().to_string_lossy();
+                let stem = path.file_stem().unwrap_or_default().to_string_lossy();
                 let stem = number.map_or(stem.to_string(), |number| format!("{stem}-{number:04}"));
                 let copies = (2..=usize::MAX).map(|copy| format!("{stem} ({copy})"));
                 let mut names = std::iter::once(stem.clone()).chain(copies);
@@ -148,12 +116,12 @@ impl<'a> Output<'a> {
 
 /// Writes the file whole or not at all. One that already has this text is left alone, so that a
 /// folder can be brought up to date after a match has gone on.
-fn write_file(path: &Path, text: &str, force: bool) -> Result<(), FileError> {
+pub(super) fn write_file(path: &Path, text: &str, force: bool) -> Result<(), FileError> {
     let write = || match fs::metadata(path) {
         // A device or a pipe must be written to, not replaced.
         Ok(existing) if !existing.is_file() => fs::write(path, text),
         Ok(_) if fs::read(path).is_ok_and(|old| old == text.as_bytes()) => Ok(()),
-        Ok(_) if !force => Err(io::Error::other("the file exists; --force replaces it")),
+        Ok(_) if !force => Err(io::Error::other(EXISTS)),
         _ => {
             fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
             let mut draft = draft_beside(path)?;

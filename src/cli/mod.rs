@@ -1,13 +1,17 @@
 //! The `flagstone` command line: arguments and wiring, one file for each subcommand.
 
+mod analyze;
 mod bench;
 mod book;
 mod check;
 mod convert;
+mod games;
 mod lines;
 mod matches;
 mod play;
+mod review;
 mod solve;
+mod study;
 
 use clap::{Parser, Subcommand};
 use std::error::Error;
@@ -33,6 +37,11 @@ enum Command {
     Play(play::Arguments),
     /// Show the results, ratings and records of the games played here
     Scores,
+    /// Explain a position: the best moves, the chances, the threats and the forbidden points
+    #[command(alias = "analyse")]
+    Analyze(analyze::Arguments),
+    /// Go through a game: the move that lost it, the missed wins, and what to play instead
+    Review(review::Arguments),
     /// Search a fixed set of Gomoku positions, and print the node count and the speed
     Bench(bench::Arguments),
     /// Build the Connect Four opening book
@@ -56,6 +65,8 @@ pub fn main() -> ExitCode {
         |command| match command {
             Command::Play(arguments) => play::run(&arguments),
             Command::Scores => play::show_scores(),
+            Command::Analyze(arguments) => analyze::run(&arguments),
+            Command::Review(arguments) => review::run(&arguments),
             Command::Bench(arguments) => bench::run(&arguments),
             Command::Book(arguments) => book::run(&arguments),
             Command::Check(arguments) => check::run(&arguments),

@@ -24,6 +24,8 @@ pub use engine::Engine;
 pub(crate) use engine::{Scope, win_chance};
 pub use point::{NotationError, Point, Size, SizeError};
 pub use position::{MoveError, Position};
+#[cfg(feature = "cli")]
+pub(crate) use renju::Forbidden;
 pub use renju::Foul;
 pub use rule::Rule;
 #[cfg(feature = "cli")]

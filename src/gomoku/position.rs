@@ -110,14 +110,19 @@ impl Position {
         if applies { renju::foul(&mut self.stones.clone(), point) } else { None }
     }
 
+    /// As [`foul_at`](Self::foul_at), with the lines that make the foul.
+    #[cfg(feature = "cli")]
+    pub(crate) fn explain_foul(&self, point: Point) -> Option<renju::Forbidden> {
+        let foul = self.foul_at(point)?;
+        let lines = renju::foul_lines(&mut self.stones.clone(), point, foul);
+        Some(renju::Forbidden { point, foul, lines })
+    }
+
     /// The stones of the row that won the game. It is `None` after a foul.
     pub fn winning_row(&self) -> Option<Vec<Point>> {
         let Some(Outcome::Win(winner)) = self.outcome else { return None };
         let (point, line) = self.find_winning_row(winner)?;
-        let row = self.stones.row(point, winner, line);
-        (0..row.length as i8)
-            .map(|index| self.size().step(point, line, index - row.before))
-            .collect()
+        Some(self.stones.row_points(point, winner, line))
     }
 
     pub(crate) fn empty_points(&self) -> impl Iterator<Item = Point> {

@@ -29,6 +29,16 @@ impl fmt::Display for Foul {
     }
 }
 
+/// A point that is forbidden to Black, and why.
+#[cfg(feature = "cli")]
+#[derive(Debug)]
+pub(crate) struct Forbidden {
+    pub(crate) point: Point,
+    pub(crate) foul: Foul,
+    /// The stones of each overline, four or three, with the point itself.
+    pub(crate) lines: Vec<Vec<Point>>,
+}
+
 /// The foul that Black would commit on an empty point. `stones` is left as it was.
 pub(super) fn foul(stones: &mut Stones, point: Point) -> Option<Foul> {
     if makes_five(stones, point) {
@@ -46,10 +56,49 @@ pub(super) fn foul(stones: &mut Stones, point: Point) -> Option<Foul> {
         if shapes.iter().filter(|points| !points.is_empty()).count() < 2 {
             return None;
         }
-        let mut playable = |next| !makes_five(stones, next) && foul(stones, next).is_none();
-        let threes = shapes.iter().filter(|points| points.iter().any(|&next| playable(next)));
+        let threes =
+            shapes.iter().filter(|points| points.iter().any(|&next| is_plain_move(stones, next)));
         (threes.count() > 1).then_some(Foul::DoubleThree)
     })
+}
+
+/// The black stones of each line that makes a foul on an empty point, that point among them.
+#[cfg(feature = "cli")]
+pub(super) fn foul_lines(stones: &mut Stones, point: Point, foul: Foul) -> Vec<Vec<Point>> {
+    with_black(stones, point, |stones| {
+        let mut lines = Vec::new();
+        for line in Direction::ALL {
+            // The points that would make each line complete: as a five, or as a straight four.
+            let mut completions = open_ends(stones, point, line);
+            match foul {
+                Foul::Overline => {
+                    lines.extend(
+                        Some(stones.row_points(point, BLACK, line)).filter(|row| row.len() > 5),
+                    );
+                    continue;
+                }
+                Foul::DoubleFour => {
+                    completions.retain(|&end| stones.row(end, BLACK, line).length == 5);
+                }
+                Foul::DoubleThree => {
+                    completions = straight_four_points(stones, point, line);
+                    completions.retain(|&next| is_plain_move(stones, next));
+                    completions.truncate(1);
+                }
+            }
+            lines.extend(completions.into_iter().map(|gap| {
+                stones.row_points(gap, BLACK, line).into_iter().filter(|&at| at != gap).collect()
+            }));
+        }
+        // A straight four is found from both its ends.
+        lines.dedup();
+        lines
+    })
+}
+
+/// Whether Black could play here without ending the game, by a foul or by a five.
+fn is_plain_move(stones: &mut Stones, point: Point) -> bool {
+    !makes_five(stones, point) && foul(stones, point).is_none()
 }
 
 fn with_black<T>(stones: &mut Stones, point: Point, look: impl FnOnce(&mut Stones) -> T) -> T {

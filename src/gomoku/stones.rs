@@ -24,7 +24,7 @@ pub(super) struct Row {
     /// The points just beyond each end, where they are on the board.
     pub(super) beyond: [Option<Point>; 2],
     /// How many of the stones lie before the one that the row was traced from.
-    pub(super) before: i8,
+    before: i8,
 }
 
 impl Stones {
@@ -54,6 +54,13 @@ impl Stones {
     pub(super) fn set(&mut self, point: Point, content: Content) {
         let index = self.index(point);
         self.grid[index] = content;
+    }
+
+    /// The points of a [`row`](Self::row), in order.
+    pub(super) fn row_points(&self, point: Point, side: Side, direction: Direction) -> Vec<Point> {
+        let row = self.row(point, side, direction);
+        let steps = (0..row.length as i8).map(|index| index - row.before);
+        steps.filter_map(|steps| self.size.step(point, direction, steps)).collect()
     }
 
     /// The row that a stone of `side` at `point` is, or would be, part of.

@@ -193,3 +193,32 @@ fn pondering_spares_the_next_search_its_work() {
     let warm = engine.search(&after, &limits).unwrap();
     assert!(matches!(warm.score, Score::Win(_)) && warm.nodes < cold.nodes, "{cold} {warm}");
 }
+
+#[cfg(feature = "cli")]
+#[test]
+fn every_foul_is_explained_by_enough_lines_of_black_stones() {
+    use super::{Foul, samples::random_game};
+    let mut seen = std::collections::HashSet::new();
+    let games = (0..12).map(|seed| random_game(Size::new(12, 12).unwrap(), Rule::Renju, seed, 80));
+    for position in games.flatten().step_by(4) {
+        for found in position.empty_points().filter_map(|point| position.explain_foul(point)) {
+            let (least, lengths) = match found.foul {
+                Foul::Overline => (1, 6..=9),
+                Foul::DoubleFour => (2, 4..=4),
+                Foul::DoubleThree => (2, 3..=3),
+            };
+            let fits = |line: &Vec<Point>| {
+                let black = line.iter().filter(|&&point| position.stone_at(point) == Some(BLACK));
+                lengths.contains(&line.len())
+                    && line.contains(&found.point)
+                    && black.count() == line.len() - 1
+            };
+            assert!(
+                found.lines.len() >= least && found.lines.iter().all(fits),
+                "{found:?} {position:?}"
+            );
+            seen.insert(found.foul);
+        }
+    }
+    assert_eq!(seen.len(), 3);
+}

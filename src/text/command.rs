@@ -4,13 +4,14 @@ use super::view::Spot;
 use std::path::PathBuf;
 
 /// The commands, and what each does.
-pub(super) const HELP: [(&str, &str); 12] = [
+pub(super) const HELP: [(&str, &str); 13] = [
     ("hint", "suggest a move, and say why"),
     ("threats", "show or hide both sides' threats"),
     ("undo, redo", "take back your move, or play it again"),
     ("back, next", "step through the game; also first, last"),
     ("pause, resume", "hold the game and its clocks, or go on"),
     ("moves", "list the moves and their times"),
+    ("review", "after a game, find where it was won and lost"),
     ("save FILE", "as .sgf, .psq or .jsonl; save! replaces a file"),
     ("load FILE", "open a saved game"),
     ("resign", "give up this game"),
@@ -38,6 +39,7 @@ pub(super) enum Command {
     Pause,
     Resume,
     Moves,
+    Review,
     Save {
         path: PathBuf,
         replace: bool,
@@ -71,6 +73,7 @@ impl Command {
             ("pause", "") => Self::Pause,
             ("resume", "") => Self::Resume,
             ("moves", "") => Self::Moves,
+            ("review", "") => Self::Review,
             ("resign", "") => Self::Resign,
             ("new", "" | "game") => Self::New,
             ("help" | "?", "") => Self::Help,

@@ -8,6 +8,7 @@ mod games;
 mod human;
 mod menu;
 pub(crate) mod plain;
+pub(crate) mod report;
 pub(crate) mod scores;
 pub(crate) mod screen;
 mod seat;
@@ -17,6 +18,7 @@ mod storage;
 mod turn;
 mod view;
 
+pub(crate) use games::BoardGame;
 pub(crate) use seat::Seat;
 pub(crate) use session::Start;
 pub(crate) use setup::{Field, Kind, Setup};

@@ -231,6 +231,7 @@ impl Plain<'_> {
         for event in events {
             match event {
                 Event::Changed => write!(self.out, "{}", picture(&session.view()))?,
+                Event::Reviewed(report) => write!(self.out, "\n{report}")?,
                 Event::Moved(text) | Event::Said(text) | Event::Ended(text) => {
                     writeln!(self.out, "{text}")?;
                 }
@@ -252,9 +253,8 @@ fn interrupts(line: &str, is_typed: bool) -> bool {
 
 fn picture(view: &View) -> String {
     let grid = &view.grid;
-    let labels: Vec<_> = (0..grid.width).map(|x| format!("{:>2}", grid.column_label(x))).collect();
-    let mut lines = vec![String::new(), view.title.clone(), format!("   {}", labels.join(" "))];
-    lines.extend((0..grid.height).rev().map(|y| row(grid, y)));
+    let mut lines = vec![String::new(), view.title.clone()];
+    lines.extend(board_lines(grid));
     let top = |x| grid.at(Spot { x, y: grid.height - 1 }).content;
     let full = (0..grid.width).filter(|&x| grid.has_gravity && matches!(top(x), Content::Stone(_)));
     lines.extend(
@@ -272,6 +272,13 @@ fn picture(view: &View) -> String {
     }
     lines.push(view.status.clone());
     lines.join("\n") + "\n"
+}
+
+/// The column labels, then the rows from the top.
+pub(super) fn board_lines(grid: &Grid) -> Vec<String> {
+    let labels: Vec<_> = (0..grid.width).map(|x| format!("{:>2}", grid.column_label(x))).collect();
+    let rows = (0..grid.height).rev().map(|y| row(grid, y));
+    [format!("   {}", labels.join(" "))].into_iter().chain(rows).collect()
 }
 
 fn row(grid: &Grid, y: u8) -> String {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 /// A cell, counted from zero at the bottom left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Spot {
+pub(crate) struct Spot {
     pub(super) x: u8,
     pub(super) y: u8,
 }
@@ -31,7 +31,7 @@ pub(super) struct Square {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Grid {
+pub(crate) struct Grid {
     pub(super) width: u8,
     pub(super) height: u8,
     /// Whether stones fall to the bottom, so that a move is a column.

@@ -50,6 +50,10 @@ impl Problem {
         Self::at(line, expected(what, found))
     }
 
+    pub(super) fn cause(&self) -> &str {
+        &self.cause
+    }
+
     pub(super) fn in_file(self, path: &Path) -> FileError {
         FileError::at(path, self.line, self.cause)
     }

@@ -12,6 +12,8 @@ mod text;
 pub(crate) mod words;
 
 pub use error::FileError;
+pub(crate) use move_list::typed_game;
+pub(crate) use sgf::{Remark, annotated as annotated_sgf};
 pub(crate) use text::printable;
 
 use self::error::Problem;
@@ -124,7 +126,7 @@ impl Format {
             (Self::Moves, _) => move_list::write(record),
             (Self::Jsonl, _) => Ok(jsonl::line(&jsonl::Stored::of(record))),
             (Self::Psq, AnyRecord::Gomoku(record)) => psq::write(record),
-            (Self::Sgf, AnyRecord::Gomoku(record)) => Ok(sgf::write(record)),
+            (Self::Sgf, AnyRecord::Gomoku(record)) => Ok(sgf::annotated(record, &[])),
             (Self::Psq | Self::Sgf, AnyRecord::Connect4(_)) => {
                 Err("a Connect Four game can be kept only as jsonl or as a list of moves")
             }

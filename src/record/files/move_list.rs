@@ -1,7 +1,7 @@
 //! Typed lists of moves, one game a line: `h8i9j8` or `4453`.
 
 use super::error::{Problem, expected};
-use super::replay::{Listed, TOO_MANY_MOVES, as_moves, replay, rule_advice};
+use super::replay::{KEPT, Listed, TOO_MANY_MOVES, as_moves, replay, rule_advice};
 use super::{Assumptions, Reading, text};
 use crate::connect4::{self, Column, MoveError};
 use crate::gomoku::{self, Point};
@@ -19,6 +19,15 @@ pub(super) fn read(text: &str, assumptions: Assumptions) -> Box<dyn Iterator<Ite
         return Box::new(std::iter::once(game(&lines, assumptions)));
     }
     Box::new(lines.map(move |line| game(&[line], assumptions)))
+}
+
+/// One list from a command line. No referee wrote it, so a bad last move is an error like any other.
+pub(crate) fn typed_game(text: &str, assumptions: Assumptions) -> Result<AnyRecord, String> {
+    match game(&[(1, text.trim())], assumptions) {
+        _ if text.trim().is_empty() => Err("there are no moves".into()),
+        Ok((record, None)) => Ok(record),
+        Ok((_, Some(problem))) | Err(problem) => Err(problem.cause().trim_end_matches(KEPT).into()),
+    }
 }
 
 fn game(lines: &[(usize, &str)], assumptions: Assumptions) -> Reading {

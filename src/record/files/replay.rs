@@ -8,6 +8,9 @@ use crate::record::{Note, Record};
 /// More moves than any board holds. A reader need not look further to find a game wrong.
 pub(super) const TOO_MANY_MOVES: usize = 1000;
 
+/// How the warning about a last move ends.
+pub(super) const KEPT: &str = "; kept without it";
+
 /// A move as a file lists it.
 pub(super) struct Listed<M> {
     pub(super) line: usize,
@@ -37,7 +40,7 @@ pub(super) fn replay<G: Game>(
             if moves.peek().is_some() || number == 1 {
                 return Err(Problem::at(line, cause));
             }
-            return Ok((record, Some(Problem::at(line, format!("{cause}; kept without it")))));
+            return Ok((record, Some(Problem::at(line, format!("{cause}{KEPT}")))));
         } else if in_opening {
             record = Record::new(record.position().clone());
         }

@@ -106,6 +106,8 @@ fn moves(properties: &[Property], mut turn: Side) -> Vec<Listed<Point>> {
             let from = if index == 0 { 0 } else { at };
             let own = &node[from..places.get(index + 1).copied().unwrap_or(node.len())];
             let comment = own.iter().find(|p| p.name == "C").map_or("", |p| p.value.trim());
+            // Remarks follow on further lines.
+            let comment = comment.lines().next().unwrap_or_default();
             let played = match &node[at] {
                 Property { name, value, .. } if name == COLOURS[turn] => point(value),
                 Property { name, .. } => Err(format!("{name} moves twice running")),
@@ -144,17 +146,39 @@ fn ending(result: &str, comment: &str) -> Option<Ending> {
     })
 }
 
-pub(super) fn write(record: &Record<Position>) -> String {
-    let mut text = root(record);
+/// What a review says about a move.
+pub(crate) struct Remark {
+    pub(crate) lines: Vec<String>,
+    /// Better play, to stand in place of the move and the rest. It is empty if the move was good.
+    pub(crate) variation: Vec<Point>,
+}
+
+/// The game, with a remark on each of its first moves. The game itself stays the main line.
+pub(crate) fn annotated(record: &Record<Position>, remarks: &[Remark]) -> String {
+    let (mut text, mut variations) = (root(record), Vec::new());
     for (index, (side, point, note)) in record.moves().enumerate() {
-        let _ = write!(text, "\n;{}{}", COLOURS[side], value(point));
+        let remark = remarks.get(index);
+        let variation = remark.map_or(&[][..], |remark| &remark.variation);
+        let (branch, bad) = if variation.is_empty() { ("", "") } else { ("(", "BM[1]") };
+        let _ = write!(text, "\n{branch};{}{}{bad}", COLOURS[side], value(point));
+        variations.extend((!variation.is_empty()).then_some((side, variation)));
+
         let opening = (index < record.opening_length()).then(|| OPENING_COMMENT.to_string());
         let time = note.time.map(|time| format!("{}ms", time.as_millis()));
         let score = note.score.map(|score| format!("score {score}"));
         let parts: Vec<_> = [opening, time, score].into_iter().flatten().collect();
-        if !parts.is_empty() {
-            let _ = write!(text, "C[{}]", parts.join(", "));
+        let mut lines = Vec::from_iter((!parts.is_empty()).then(|| parts.join(", ")));
+        lines.extend(remark.into_iter().flat_map(|remark| &remark.lines).map(|line| escaped(line)));
+        if !lines.is_empty() {
+            let _ = write!(text, "C[{}]", lines.join("\n"));
         }
+    }
+    for (side, variation) in variations.into_iter().rev() {
+        text += ")\n(";
+        for (&point, side) in variation.iter().zip([side, !side].into_iter().cycle()) {
+            let _ = write!(text, ";{}{}", COLOURS[side], value(point));
+        }
+        text += ")";
     }
     text + ")\n"
 }

@@ -2,7 +2,7 @@
 
 use super::{BoardGame, Hint, forced_result};
 use crate::connect4::{Column, Engine, MoveError, Position};
-use crate::game::{Game, Outcome, Side};
+use crate::game::{Game, Side};
 use crate::record::{AnyRecord, Record};
 use crate::search::{Limits, Score};
 use crate::text::view::{Content, Grid, Spot, counted};
@@ -116,14 +116,8 @@ impl BoardGame for Position {
 
 /// The worth of the move that led to `next`, to the side that played it.
 fn score_of_move(engine: &mut Engine, next: &Position, limits: &Limits) -> Score {
-    match engine.search(next, limits).map(|report| report.score) {
-        None if next.outcome() == Some(Outcome::Draw) => Score::Draw,
-        None => Score::Win(1),
-        Some(Score::Win(plies)) => Score::Loss(plies + 1),
-        Some(Score::Loss(plies)) => Score::Win(plies + 1),
-        Some(Score::Estimate(value)) => Score::Estimate(-value),
-        Some(Score::Draw) => Score::Draw,
-    }
+    let report = engine.search(next, limits);
+    report.map_or_else(|| Score::at_the_end(next), |report| report.score).a_move_earlier()
 }
 
 /// The most important thing that a move does.

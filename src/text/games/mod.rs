@@ -10,14 +10,15 @@ use crate::game::Side;
 use crate::player::Playable;
 use crate::record::{AnyRecord, Record};
 use crate::search::Score;
+use crate::study::Studied;
 
 /// A suggested move.
-pub(super) struct Hint {
+pub(crate) struct Hint {
     pub(super) spot: Spot,
     pub(super) text: String,
 }
 
-pub(super) trait BoardGame: Playable + Dialect {
+pub(crate) trait BoardGame: Playable + Dialect + Studied {
     const KIND: Kind;
     /// How a move is typed, for prompts and errors.
     const MOVE_FORM: &str;

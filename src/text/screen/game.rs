@@ -17,8 +17,8 @@ use ratatui::widgets::{Paragraph, Wrap};
 use std::time::{Duration, Instant};
 
 const PANEL_WIDTH: u16 = 34;
-const BUTTONS: [&str; 10] =
-    ["hint", "threats", "undo", "redo", "back", "next", "resign", "new", "menu", "help"];
+const BUTTONS: [&str; 11] =
+    ["hint", "threats", "undo", "redo", "back", "next", "resign", "review", "new", "menu", "help"];
 /// Between two computers each move stays on the screen this long, so that it can be followed.
 const WATCHING_PACE: Duration = Duration::from_millis(350);
 
@@ -28,6 +28,8 @@ pub(super) struct GamePage {
     typed: String,
     message: String,
     shows_help: bool,
+    /// A review that is on show, and how many of its lines are scrolled past.
+    review: Option<(String, u16)>,
     /// The line for scripts, once the game has ended.
     result: Option<String>,
     last_move: Instant,
@@ -47,6 +49,7 @@ impl GamePage {
             cursor: Spot { x: grid.width / 2, y: grid.height / 2 },
             typed: String::new(),
             shows_help: false,
+            review: None,
             result: None,
             last_move: Instant::now(),
             placement: Placement::default(),
@@ -88,6 +91,10 @@ impl GamePage {
             match event {
                 Event::Changed => {}
                 Event::Moved(_) => self.last_move = Instant::now(),
+                Event::Reviewed(report) => {
+                    self.review = Some((report, 0));
+                    self.message.clear();
+                }
                 Event::Said(text) => said.push(text),
                 Event::Ended(line) => self.result = Some(line),
             }
@@ -170,6 +177,17 @@ impl GamePage {
     }
 }
 
+/// Draws a review from line `scrolled` on, which it keeps within the text.
+fn draw_review(frame: &mut Frame<'_>, report: &str, scrolled: &mut u16, theme: Theme) {
+    let [heading, body] =
+        Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(frame.area());
+    let text = Paragraph::new(report).wrap(Wrap { trim: false });
+    *scrolled = (*scrolled).min((text.line_count(body.width) as u16).saturating_sub(body.height));
+    let advice = "Review (the arrow keys scroll; any other key returns to the game)";
+    frame.render_widget(Line::styled(advice, theme.accent()), heading);
+    frame.render_widget(text.scroll((*scrolled, 0)), body);
+}
+
 /// The part of the move list that holds the move on the board.
 fn draw_moves(frame: &mut Frame<'_>, area: Rect, view: &View) {
     let rows = usize::from(area.height);
@@ -188,6 +206,8 @@ impl Page for GamePage {
     fn draw(&mut self, frame: &mut Frame<'_>, theme: Theme) {
         if self.shows_help {
             return self.draw_help(frame, theme);
+        } else if let Some((report, scrolled)) = &mut self.review {
+            return draw_review(frame, report, scrolled, theme);
         }
         let view = self.session.view();
         let grid = &view.grid;
@@ -226,6 +246,15 @@ impl Page for GamePage {
 
     fn handle(&mut self, input: Input, home: &Home) -> Next {
         if std::mem::take(&mut self.shows_help) {
+            return Next::Stay;
+        } else if let Some((_, scrolled)) = &mut self.review {
+            match input {
+                Input::Key(KeyCode::Up) => *scrolled = scrolled.saturating_sub(1),
+                Input::Key(KeyCode::Down) => *scrolled += 1,
+                Input::Key(KeyCode::PageUp) => *scrolled = scrolled.saturating_sub(10),
+                Input::Key(KeyCode::PageDown) => *scrolled += 10,
+                _ => self.review = None,
+            }
             return Next::Stay;
         }
         let is_blank = self.typed.is_empty();

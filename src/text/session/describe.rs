@@ -79,6 +79,9 @@ impl<G: BoardGame> State<G> {
     }
 
     fn status(&self) -> String {
+        if let Some(reviewing) = &self.reviewing {
+            return reviewing.status();
+        }
         let mover = self.player(self.mover());
         match (self.shown, self.record.ending(), self.waiting()) {
             (Some(shown), ..) => format!("After move {shown} of {}", self.record.moves().len()),

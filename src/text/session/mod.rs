@@ -2,6 +2,7 @@
 
 mod describe;
 mod keeping;
+mod reviewing;
 mod state;
 
 use self::state::State;
@@ -33,12 +34,15 @@ pub(super) enum Event {
     Said(String),
     /// The game ended. The text is the line for scripts.
     Ended(String),
+    /// A review is done. The text has many lines.
+    Reviewed(String),
 }
 
 /// What the session is waiting for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Waiting {
     Person,
+    /// A move, or a review.
     Computer,
     /// The game is over or paused.
     Nothing,

@@ -1,5 +1,6 @@
 //! The state of one game, and how commands and moves change it.
 
+use super::reviewing::Reviewing;
 use super::{Context, Event, Session, Waiting};
 use crate::arena::outside::{Launch, Outside};
 use crate::game::{Outcome, Side};
@@ -26,6 +27,7 @@ pub(super) struct State<G: BoardGame> {
     /// There is none where a person plays.
     computers: [Option<Computer<G>>; 2],
     pub(super) turn: Option<Turn<G>>,
+    pub(super) reviewing: Option<Reviewing>,
     pub(super) paused: bool,
     /// What the person to move had used before a pause.
     pub(super) used_before_pause: Duration,
@@ -63,6 +65,7 @@ impl<G: BoardGame> State<G> {
             record,
             context,
             turn: None,
+            reviewing: None,
             paused: false,
             used_before_pause: Duration::ZERO,
             undone: Vec::new(),
@@ -170,9 +173,13 @@ impl<G: BoardGame> State<G> {
     fn changed(&mut self) {
         (self.turn, self.shown, self.hint, self.used_before_pause) =
             (None, None, None, Duration::ZERO);
+        self.reviewing = None;
         self.events.push(Event::Changed);
         self.record.position().remark().into_iter().for_each(|remark| self.say(remark));
         if let Some(ending) = self.record.ending() {
+            if self.has_person() {
+                self.say("Type review to see where the game was decided.");
+            }
             self.events.push(Event::Ended(self.result_line(&ending)));
             self.add_to_scores(&ending);
         }
@@ -265,6 +272,17 @@ impl<G: BoardGame> State<G> {
         Ok(())
     }
 
+    fn start_review(&mut self) -> Result<(), String> {
+        if !self.paused && !self.is_over() {
+            return Err("The game is not over. To review it so far, type pause first.".into());
+        }
+        self.context.helped |= !self.is_over();
+        self.reviewing = Some(Reviewing::start(self.record.clone()));
+        self.say("Reviewing the game.");
+        self.keep();
+        Ok(())
+    }
+
     fn toggle_threats(&mut self) {
         self.shows_threats = !self.shows_threats;
         self.context.helped |= !self.is_over();
@@ -284,6 +302,7 @@ impl<G: BoardGame> State<G> {
         if paused && let Some(turn) = self.turn.take().filter(Turn::is_a_persons) {
             self.used_before_pause += turn.elapsed();
         }
+        self.reviewing.take_if(|_| !paused);
         (self.paused, self.shown) = (paused, None);
         self.events.push(Event::Changed);
         self.start_turn();
@@ -325,6 +344,7 @@ impl<G: BoardGame> Session for State<G> {
 
     fn waiting(&self) -> Waiting {
         match () {
+            () if self.reviewing.is_some() => Waiting::Computer,
             () if self.paused || self.is_over() => Waiting::Nothing,
             () if self.is_person(self.mover()) => Waiting::Person,
             () => Waiting::Computer,
@@ -340,6 +360,10 @@ impl<G: BoardGame> Session for State<G> {
     }
 
     fn advance(&mut self) {
+        if let Some(report) = self.reviewing.as_mut().and_then(Reviewing::take_report) {
+            self.reviewing = None;
+            self.events.push(Event::Reviewed(report));
+        }
         if let Some(report) = self.turn.as_ref().and_then(Turn::latest_report) {
             self.thought = Some((self.mover(), report));
         }
@@ -358,6 +382,7 @@ impl<G: BoardGame> Session for State<G> {
                 .and_then(|chosen| self.play(chosen)),
             Command::MoveAt(spot) => self.play(G::move_at(spot)),
             Command::Hint => self.give_hint(),
+            Command::Review => self.start_review(),
             Command::Undo => self.undo(),
             Command::Redo => self.redo(),
             Command::Resign => self.resign(),
@@ -379,7 +404,7 @@ impl<G: BoardGame> Session for State<G> {
     }
 
     fn leave(&mut self) -> bool {
-        self.turn = None;
+        (self.turn, self.reviewing) = (None, None);
         self.keep()
     }
 }

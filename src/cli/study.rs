@@ -1,0 +1,51 @@
+//! The options and the output that `analyze` and `review` share.
+
+use super::games::Terms;
+use crate::record::files::printable;
+use crate::search::Limits;
+use std::io::{self, Write};
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::time::Duration;
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    /// Search each position for this many milliseconds
+    #[arg(long, value_name = "MS")]
+    time_ms: Option<NonZeroU64>,
+    /// Search each position for this many nodes, which gives the same result on every run
+    #[arg(long, value_name = "N")]
+    nodes: Option<NonZeroU64>,
+    /// Take only this game of a file, counted from 1
+    #[arg(long, value_name = "N")]
+    game: Option<NonZeroUsize>,
+    /// Print one JSON object a line
+    #[arg(long)]
+    pub(super) json: bool,
+    #[command(flatten)]
+    pub(super) terms: Terms,
+}
+
+impl Options {
+    pub(super) fn limits(&self, usual_nodes: u64) -> Limits {
+        let turn_time = self.time_ms.map(|millis| Duration::from_millis(millis.get()));
+        let nodes = self.nodes.map(NonZeroU64::get).or(turn_time.is_none().then_some(usual_nodes));
+        Limits { turn_time, nodes, ..Limits::default() }
+    }
+
+    pub(super) fn only_game(&self) -> Option<usize> {
+        self.game.map(NonZeroUsize::get)
+    }
+}
+
+/// Prints reports for people, each under the name of its source, with a blank line between.
+#[derive(Default)]
+pub(super) struct Printer {
+    has_printed: bool,
+}
+
+impl Printer {
+    pub(super) fn print(&mut self, source: &str, report: &str) -> io::Result<()> {
+        let gap = if std::mem::replace(&mut self.has_printed, true) { "\n" } else { "" };
+        write!(io::stdout(), "{gap}{}\n{report}", printable(source))
+    }
+}

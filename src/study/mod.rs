@@ -1,0 +1,13 @@
+//! Understanding positions and games: the best lines, and where a game was decided.
+//!
+//! This finds the facts, for either game. `json` writes them for programs, and `text::report`
+//! for people.
+
+mod connect4;
+mod gomoku;
+pub(crate) mod json;
+mod judge;
+mod review;
+
+pub(crate) use judge::{Judge, Line, Studied, Threat};
+pub(crate) use review::{Mark, REVIEW_NODES, Review};

@@ -1,0 +1,62 @@
+//! Analyses and reviews in words, for the command line and for both front ends. All is ASCII, and
+//! fits in 80 columns.
+
+mod analysis;
+mod chart;
+mod review;
+
+pub(crate) use analysis::analysis;
+pub(crate) use review::{remarks, review};
+
+use super::games::BoardGame;
+use super::view::counted;
+use crate::game::Side;
+use crate::search::Score;
+use std::fmt::Display;
+
+const WIDTH: usize = 79;
+
+fn colour<G: BoardGame>(side: Side) -> &'static str {
+    G::KIND.colours()[side]
+}
+
+fn percent<G: BoardGame>(score: Score) -> String {
+    format!("{:.0}%", 100.0 * G::win_chance(score))
+}
+
+/// What a score of `side` means, and whether it is proven. Only a solver knows that no faster
+/// win exists.
+fn verdict<G: BoardGame>(position: &G, side: Side, score: Score) -> String {
+    let wins = |winner, plies: u32| {
+        let bound = if position.is_solved_exactly() || plies <= 2 { "in" } else { "within" };
+        let moves = counted(plies.div_ceil(2) as usize, "move");
+        format!("a forced win for {} {bound} {moves}", colour::<G>(winner))
+    };
+    match score {
+        Score::Win(plies) => wins(side, plies),
+        Score::Loss(plies) => wins(!side, plies),
+        Score::Draw => "a forced draw".into(),
+        Score::Estimate(_) => {
+            format!("an estimated {} for {}", percent::<G>(score), colour::<G>(side))
+        }
+    }
+}
+
+fn spaced(items: &[impl Display]) -> String {
+    items.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
+}
+
+/// Lines that begin with `lead`, and go on under the end of it.
+fn paragraph(lead: &str, text: &str) -> String {
+    let mut lines = vec![lead.to_owned()];
+    for (index, word) in text.split(' ').enumerate() {
+        match lines.last_mut() {
+            Some(line) if index == 0 => line.push_str(word),
+            Some(line) if line.chars().count() + 1 + word.chars().count() <= WIDTH => {
+                line.extend([" ", word]);
+            }
+            _ => lines.push(" ".repeat(lead.len()) + word),
+        }
+    }
+    lines.join("\n") + "\n"
+}

@@ -1,0 +1,138 @@
+//! A reviewed game in words.
+
+use super::chart::{Sample, chart};
+use super::{colour, paragraph, spaced, verdict};
+use crate::game::{Outcome, Side};
+use crate::gomoku::{Point, Position};
+use crate::record::Reason;
+use crate::record::files::{Remark, printable};
+use crate::search::Score;
+use crate::study::{Mark, Review};
+use crate::text::games::BoardGame;
+use crate::text::view::counted;
+use std::fmt::Write;
+
+pub(crate) fn review<G: BoardGame>(review: &Review<G>) -> String {
+    let mut text =
+        format!("{}\n{}\n", review.record.position().title(), paragraph("", &result(review)));
+    let samples = review.chances().enumerate().map(|(index, chance)| Sample {
+        chance,
+        is_forced: review.stages[index].score.is_forced(),
+        is_marked: index > 0 && !review.stages[index - 1].marks.is_empty(),
+    });
+    text += &chart(&samples.collect::<Vec<_>>(), G::KIND.colours());
+    let _ = write!(text, "\n{}", paragraph("", &summary(review)));
+    for (index, stage) in review.stages.iter().enumerate().filter(|(_, it)| !it.marks.is_empty()) {
+        let kinds: Vec<_> = stage.marks.iter().map(|&mark| mark_words(mark)).collect();
+        let _ = writeln!(text, "\nMove {}: {}", named(review, index), kinds.join(", and "));
+        let [played, better] = comparison(review, index);
+        text += &(paragraph("  Played: ", &played) + &paragraph("  Better: ", &better));
+    }
+    text
+}
+
+/// What to write beside each move in SGF.
+pub(crate) fn remarks(review: &Review<Position>) -> Vec<Remark> {
+    let remark = |index: usize| {
+        let (stage, next) = (&review.stages[index], &review.stages[index + 1]);
+        let mut lines: Vec<String> =
+            stage.marks.iter().map(|&mark| mark_words(mark).into()).collect();
+        let mut variation: Vec<Point> = Vec::new();
+        if !stage.marks.is_empty() {
+            let [played, better] = comparison(review, index);
+            lines.extend([format!("Played: {played}"), format!("Better: {better}")]);
+            variation.clone_from(&stage.best);
+        } else if !next.best.is_empty() {
+            // Estimates are all given for one side, so that they can be followed down the game.
+            let (side, score) = match next.score {
+                Score::Estimate(_) if next.mover == Side::Second => {
+                    (Side::First, next.score.a_move_earlier())
+                }
+                score => (next.mover, score),
+            };
+            lines.push(verdict(review.record.position(), side, score));
+        }
+        Remark { lines, variation }
+    };
+    (0..review.stages.len() - 1).map(remark).collect()
+}
+
+fn mark_words(mark: Mark) -> &'static str {
+    match mark {
+        Mark::LostGame => "lost the game",
+        Mark::MissedWin => "missed a win",
+        Mark::Mistake => "a mistake",
+    }
+}
+
+/// Such as "23, black j9".
+fn named<G: BoardGame>(review: &Review<G>, index: usize) -> String {
+    let (side, played) = (review.stages[index].mover, review.record.position().moves()[index]);
+    let column = if review.record.position().grid(false).has_gravity { "in column " } else { "" };
+    format!("{}, {} {column}{played}", index + 1, colour::<G>(side))
+}
+
+/// What the move that was played led to, and what the best one would have.
+fn comparison<G: BoardGame>(review: &Review<G>, index: usize) -> [String; 2] {
+    let (stage, position) = (&review.stages[index], review.record.position());
+    let played = review.played(index).expect("a marked stage has a move");
+    [(&played.moves, played.score), (&stage.best, stage.score)].map(|(moves, score)| {
+        let (first, outlook) = (moves[0], verdict(position, stage.mover, score));
+        match score {
+            Score::Win(1) => format!("{first} wins at once"),
+            Score::Loss(1) => format!("{first} is forbidden, and loses at once"),
+            Score::Win(_) | Score::Loss(_) => {
+                format!("{first} leaves {outlook}: {}", spaced(moves))
+            }
+            Score::Draw | Score::Estimate(_) => format!("{first} leaves {outlook}"),
+        }
+    })
+}
+
+fn result<G: BoardGame>(review: &Review<G>) -> String {
+    let player = |side: Side| match printable(&review.record.players[side]) {
+        name if name.is_empty() => colour::<G>(side).to_owned(),
+        name => format!("{} ({name})", colour::<G>(side)),
+    };
+    let how = match review.record.ending() {
+        None => "unfinished".into(),
+        Some(ending) => match (ending.outcome, ending.reason) {
+            (Outcome::Draw, _) => "drawn".into(),
+            (Outcome::Win(side), Reason::Line | Reason::Unstated) => {
+                format!("{} won", colour::<G>(side))
+            }
+            (Outcome::Win(side), reason) => format!("{} won ({reason})", colour::<G>(side)),
+        },
+    };
+    let moves = counted(review.record.moves().len(), "move");
+    format!("{} against {}, {moves}: {how}", player(Side::First), player(Side::Second))
+}
+
+fn summary<G: BoardGame>(review: &Review<G>) -> String {
+    let (position, last) = (review.record.position(), &review.stages[review.stages.len() - 1]);
+    let marked =
+        |mark| review.stages.iter().enumerate().filter(move |(_, it)| it.marks.contains(&mark));
+    let mut sentences = vec![match (marked(Mark::LostGame).next(), review.forced_winner()) {
+        (Some((index, _)), _) => format!("The game was lost by move {}.", named(review, index)),
+        (None, Some(winner)) => format!(
+            "No move lost the game: {} had a forced win from the start, and never let it go.",
+            colour::<G>(winner)
+        ),
+        (None, None) => "No move lost the game on the board.".into(),
+    }];
+    if position.outcome().is_none() {
+        sentences
+            .push(format!("The last position is {}.", verdict(position, last.mover, last.score)));
+    }
+    let missed: Vec<_> =
+        marked(Mark::MissedWin).map(|(index, _)| (index + 1).to_string()).collect();
+    sentences.push(match missed.len() {
+        0 => "No missed win was found.".into(),
+        1 => format!("A win was missed at move {}.", missed[0]),
+        _ => format!("Wins were missed at moves {}.", missed.join(", ")),
+    });
+    if position.is_solved_exactly() {
+        sentences.push("Every position was solved, so this is exact.".into());
+    }
+    sentences.join(" ")
+}

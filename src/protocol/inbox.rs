@@ -1,9 +1,9 @@
 //! Reads input on a thread of its own, so that a line can reach a search that is running.
 //!
-//! Every line waits its turn in a queue. Three may also act at once: `YXSTOP` and
-//! `INFO timeout_turn 0` stop the search, and `END` stops it and discards its move. But a script
-//! piped in whole must get every answer at full thinking time, so a line that arrives with the
-//! request, before the search is [`GRACE`] old, is treated more narrowly than one that comes later.
+//! Every line waits its turn in a queue. Some may also act at once: `YXSTOP`, `INFO timeout_turn 0`
+//! and a new game stop the search, and `END` stops it and discards its move. But a script piped in
+//! whole must get every answer at full thinking time, so a line that arrives with the request,
+//! before the search is [`GRACE`] old, is treated more narrowly than one that comes later.
 
 use super::line::{Keyword, Line, MAX_LINE_BYTES};
 use crate::search::StopSignal;
@@ -41,7 +41,7 @@ struct State {
     input_ended: bool,
     /// When the running search began, and how to stop it.
     search: Option<(Instant, StopSignal)>,
-    interrupted_by_end: bool,
+    is_quitting: bool,
     /// Stops the work that is being done while no line waits.
     idle_work: Option<StopSignal>,
 }
@@ -51,7 +51,10 @@ pub(super) struct Inbox(Arc<(Mutex<State>, Condvar)>);
 
 impl Inbox {
     /// Starts the thread that reads `input`. It is never joined: it may be blocked on a read.
-    pub(super) fn reading(input: impl Read + Send + 'static) -> Self {
+    ///
+    /// A script's input ends too, so only `reader_leaves` can tell that the manager has died. It is
+    /// called at the end of input, and may wait for ever.
+    pub(super) fn reading(input: impl Read + Send + 'static, reader_leaves: fn() -> bool) -> Self {
         let inbox = Self::default();
         let writer = inbox.clone();
         std::thread::spawn(move || {
@@ -68,6 +71,12 @@ impl Inbox {
             state.input_ended = true;
             state.idle_work.take().inspect(StopSignal::raise);
             writer.0.1.notify_all();
+            drop(state);
+            if reader_leaves() {
+                let mut state = writer.state();
+                state.is_quitting = true;
+                state.search.as_ref().inspect(|(_, stop)| stop.raise());
+            }
         });
         inbox
     }
@@ -83,12 +92,18 @@ impl Inbox {
     fn deliver(&self, line: Line, at: Instant) {
         let mut state = self.wait_while(|state| state.waiting.len() >= MAX_WAITING);
         let (ends, stops) = (line.is(Keyword::End), means_move_now(&line));
+        // Yixin-Board sends no `YXSTOP` for a new game, but does wait for the old game's move.
+        let restarts = matches!(
+            line,
+            Line::Command(Keyword::Start | Keyword::RectStart | Keyword::Restart, Ok(_))
+        );
         state.waiting.push_back(Received { line, at });
         state.idle_work.take().inspect(StopSignal::raise);
         if let Some((began, stop)) = state.search.clone() {
             let late = at.saturating_duration_since(began) > GRACE;
-            if late && (ends || stops) || stops && stop_follows_request(&state.waiting) {
-                state.interrupted_by_end |= ends;
+            if late && (ends || stops || restarts) || stops && stop_follows_request(&state.waiting)
+            {
+                state.is_quitting |= ends;
                 stop.raise();
             }
         }
@@ -112,11 +127,11 @@ impl Inbox {
         }
     }
 
-    /// Runs a search that later input may stop. Returns `None` if `END` interrupted it.
+    /// Runs a search that later input may stop. Returns `None` if nobody wants its move.
     pub(super) fn during_search<T>(&self, search: impl FnOnce(StopSignal) -> T) -> Option<T> {
         let stop = StopSignal::default();
         let mut state = self.state();
-        if stop_follows_request(&state.waiting) {
+        if state.is_quitting || stop_follows_request(&state.waiting) {
             stop.raise();
         }
         state.search = Some((Instant::now(), stop.clone()));
@@ -125,7 +140,7 @@ impl Inbox {
         let result = search(stop);
         let mut state = self.state();
         state.search = None;
-        (!state.interrupted_by_end).then_some(result)
+        (!state.is_quitting).then_some(result)
     }
 }
 
@@ -208,8 +223,9 @@ mod tests {
         let late = Some(GRACE + Duration::from_millis(1));
         assert_eq!(effect(&["END"], late), (true, true));
         assert_eq!(effect(&["TURN 1,1", "YXSTOP"], late), (true, false));
-        assert_eq!(effect(&["RESTART", "INFO timeout_turn 0"], late), (true, false));
-        assert_eq!(effect(&["RESTART", "INFO timeout_turn 1"], late), (false, false));
+        assert_eq!(effect(&["ABOUT", "INFO timeout_turn 0"], late), (true, false));
+        assert_eq!(effect(&["RESTART"], late), (true, false));
+        assert_eq!(effect(&["ABOUT", "INFO timeout_turn 1"], late), (false, false));
     }
 
     #[test]

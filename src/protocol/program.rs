@@ -3,6 +3,7 @@
 use super::dialect::Dialect;
 use super::inbox::Inbox;
 use super::server::Server;
+use crate::sys;
 use env_logger::{Builder, Env, Target};
 use std::ffi::OsString;
 use std::fs::File;
@@ -25,7 +26,8 @@ pub(super) fn run<D: Dialect>(dialect: D) -> ExitCode {
             D::GAME
         )
     });
-    let mut server = Server::new(dialect, Inbox::reading(io::stdin()), io::stdout());
+    let inbox = Inbox::reading(io::stdin(), sys::wait_for_output_to_close);
+    let mut server = Server::new(dialect, inbox, io::stdout());
     let mut messages = log_fault.into_iter().chain(greeting);
     if messages.all(|message| server.say(&format!("MESSAGE {message}")).is_continue()) {
         let _ = server.run();

@@ -103,6 +103,21 @@ mod pages {
     }
 }
 
+/// Waits until nobody reads standard output any more, which for a file is for ever. Returns false
+/// if the system cannot tell without writing, as Windows cannot.
+pub(crate) fn wait_for_output_to_close() -> bool {
+    #[cfg(unix)]
+    {
+        // With no events asked for, only an error or a hang-up ends the wait.
+        let mut request = libc::pollfd { fd: libc::STDOUT_FILENO, events: 0, revents: 0 };
+        // SAFETY: the pointer is to one valid request, as the count says.
+        let is_ready = unsafe { libc::poll(&raw mut request, 1, -1) } > 0;
+        is_ready && request.revents & (libc::POLLERR | libc::POLLHUP) != 0
+    }
+    #[cfg(not(unix))]
+    false
+}
+
 /// Starts loading the cache line that holds `word`, where the processor has a stable way to.
 #[inline]
 pub(crate) fn prefetch(word: &AtomicU64) {

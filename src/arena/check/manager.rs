@@ -37,6 +37,7 @@ impl Manager {
     }
 
     /// How far past a limit a move may come by default, if the manager enforces that clock.
+    /// Yixin-Board only shows a notice.
     fn tolerance(self, clock: Clock) -> Option<Duration> {
         match self {
             Self::Piskvork | Self::Judge => Some(Duration::from_secs(1)),

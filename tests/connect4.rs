@@ -1,11 +1,11 @@
 //! Connect Four through the library's public interface.
 
 use flagstone::connect4::{Column, Engine, GREEN, MoveError, Position, Size, Solver};
-use flagstone::game::{Game, Outcome};
+use flagstone::game::{Game, Outcome, Side};
 use flagstone::search::{Limits, Score};
-use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
+use rand::{RngExt, SeedableRng};
 use std::collections::HashSet;
 
 fn position(moves: &str) -> Position {
@@ -117,4 +117,69 @@ fn the_heuristic_beats_random_play_on_large_boards() {
         }
         assert_eq!(game.outcome(), Some(Outcome::Win(GREEN)), "{size} {game}");
     }
+}
+
+#[test]
+fn the_opening_has_its_published_scores() {
+    let mut solver = Solver::new(1 << 20).unwrap();
+    assert_eq!(solver.solve_columns(&position("")), [-2, -1, 0, 1, 0, -1, -2].map(Some));
+    assert_eq!(solver.solve_columns(&position("4")), [-4, -2, -2, -1, -2, -2, -4].map(Some));
+    assert_eq!(solver.nodes(), 0);
+    let report = Engine::new().search(&position(""), &Limits::nodes(1)).unwrap();
+    assert_eq!((report.best_move, report.score), (Column(3), Score::Win(41)));
+}
+
+#[test]
+fn positions_that_other_books_got_wrong_score_the_same_without_ours() {
+    let mut solver = Solver::new(16 << 20).unwrap();
+    for pair in [["662144373551", "226744515337"], ["413116166565", "475772722323"]] {
+        let mut scores = HashSet::new();
+        for uses_book in [true, false] {
+            solver.set_book(uses_book);
+            scores.extend(pair.map(|moves| solver.solve(&position(moves))));
+        }
+        assert_eq!(scores.len(), 1, "{pair:?}");
+    }
+}
+
+/// Plays from the empty board against opponents that err more or less often, and checks that the
+/// engine's result is exact at every move, and so never gets worse.
+fn check_perfect_play(games: u64, limits: impl Fn() -> Limits) {
+    let mut judge = Solver::new(256 << 20).unwrap();
+    for game_number in 0..games {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(game_number);
+        let (mut engine, mut game) = (Engine::with_seed(game_number), position(""));
+        let (side, mistakes_in_ten) =
+            (Side::after(game_number as usize), [0, 1, 2, 4, 10][game_number as usize / 2 % 5]);
+        while game.outcome().is_none() {
+            let best = judge.solve(&game);
+            if game.side_to_move() == side {
+                let report = engine.search(&game, &limits()).unwrap();
+                let is_forced_move = children(&game)
+                    .filter(|next| !children(next).any(|end| end.winning_line().is_some()))
+                    .count()
+                    == 1;
+                assert!(report.score.is_forced() || is_forced_move, "{game}: {report}");
+                game.play(report.best_move).unwrap();
+                assert_eq!(-judge.solve(&game), best, "{game}");
+            } else {
+                let mut replies: Vec<_> = children(&game).collect();
+                replies.shuffle(&mut rng);
+                let errs = rng.random_ratio(mistakes_in_ten, 10);
+                game = replies.into_iter().find(|next| errs || -judge.solve(next) == best).unwrap();
+            }
+        }
+        assert!(side != GREEN || game.outcome() == Some(Outcome::Win(GREEN)), "{game}");
+    }
+}
+
+#[test]
+fn the_engine_plays_perfectly_from_the_empty_board() {
+    check_perfect_play(10, || Limits::nodes(150_000));
+}
+
+#[test]
+#[ignore = "a benchmark: it goes by the clock, and needs a release build"]
+fn a_thousand_games_at_100_ms_are_perfect() {
+    check_perfect_play(1000, || Limits::time(std::time::Duration::from_millis(100)));
 }

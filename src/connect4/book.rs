@@ -118,6 +118,7 @@ mod tests {
     use super::*;
     use crate::connect4::Solver;
     use crate::connect4::samples::mirrored;
+    use crate::connect4::score::win_now;
     use crate::game::Game;
     use rand::SeedableRng;
     use rand::rngs::Xoshiro256PlusPlus;
@@ -151,18 +152,61 @@ mod tests {
     }
 
     #[test]
-    fn a_sample_of_the_deepest_full_level_solves_the_same() {
+    fn every_shallow_position_is_there_and_agrees_with_its_children() {
+        let book = Book::embedded();
+        for position in levels().concat() {
+            let entry = book.get(&position).unwrap_or_else(|| panic!("{position} is missing"));
+            let score_of = |next: &Position| match next.outcome() {
+                Some(_) => Some(win_now(position.empty_cells())),
+                None => book.get(next).map(|child| -child.score),
+            };
+            for (column, next) in position.children() {
+                // Only some of the last level's children are in the book.
+                let Some(score) = score_of(&next) else { continue };
+                assert!(score <= entry.score, "{next}");
+                assert!(column != entry.best_move || score == entry.score, "{next}");
+            }
+        }
+    }
+
+    /// A position with this code. The order of the moves is found by taking stones off the top.
+    fn position_of(code: Code) -> Position {
+        fn unwind(columns: &mut [u64; 7], stones: u32) -> Option<Position> {
+            if stones == 0 {
+                return Some(Position::new(Size::default()));
+            }
+            (0..7).find_map(|x| {
+                let stack = columns[x];
+                (stack > 1 && stack & 1 == u64::from(stones - 1) % 2).then_some(())?;
+                columns[x] >>= 1;
+                let before = unwind(columns, stones - 1);
+                columns[x] = stack;
+                before
+                    .and_then(|mut position| position.play(Column(x as u8)).ok().map(|()| position))
+            })
+        }
+        let mut columns = [6, 5, 4, 3, 2, 1, 0].map(|place| code.0 >> (7 * place) & 127);
+        let stones = columns.iter().map(|stack| stack.ilog2()).sum();
+        unwind(&mut columns, stones).unwrap()
+    }
+
+    #[test]
+    fn a_sample_of_the_searched_entries_solves_the_same() {
         let (book, mut solver) = (Book::embedded(), Solver::new(32 << 20).unwrap());
         solver.set_book(false);
-        let mut known = levels().pop().unwrap();
-        known.retain(|position| book.get(position).is_some());
-        assert!(known.len() > 10_000);
-        for position in known.sample(&mut Xoshiro256PlusPlus::seed_from_u64(1), 12) {
-            for mut position in [position.clone(), mirrored(position)] {
-                let entry = book.get(&position).unwrap();
-                assert_eq!(solver.solve(&position), entry.score, "{position}");
-                position.play(entry.best_move).unwrap();
-                assert_eq!(-solver.solve(&position), entry.score, "{position}");
+        let all: Vec<Position> =
+            book.records().step_by(20).map(|record| position_of(record.code())).collect();
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+        for stones in [Book::ALL_THROUGH..=Book::ALL_THROUGH, Book::ALL_THROUGH + 1..=42] {
+            let part: Vec<_> = all.iter().filter(|p| stones.contains(&p.moves().len())).collect();
+            assert!(part.len() > 10);
+            for &position in part.sample(&mut rng, 8) {
+                for mut position in [position.clone(), mirrored(position)] {
+                    let entry = book.get(&position).unwrap();
+                    assert_eq!(solver.solve(&position), entry.score, "{position}");
+                    position.play(entry.best_move).unwrap();
+                    assert_eq!(-solver.solve(&position), entry.score, "{position}");
+                }
             }
         }
     }

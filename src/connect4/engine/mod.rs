@@ -11,7 +11,7 @@ use super::score::in_plies;
 use super::solver::Table;
 use super::{Column, Position, Size};
 use crate::game::Game;
-use crate::search::{Clock, Limits, Report, deepen};
+use crate::search::{Clock, Limits, Report, Score, deepen};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::{IndexedRandom, SliceRandom};
@@ -107,6 +107,11 @@ impl Engine {
     fn book_move(&mut self, position: &Position) -> Option<Report<Column>> {
         let book = Book::embedded();
         let entry = book.get(position)?;
+        let score = in_plies(entry.score, position.empty_cells());
+        // The book's move may be any. A search blocks one four, so the winner must find the other.
+        if score == Score::Loss(2) {
+            return None;
+        }
         let mut equals = Vec::new();
         if position.moves().len() <= Book::VARIED_THROUGH {
             let children = position.children();
@@ -115,7 +120,7 @@ impl Engine {
             equals.extend(scores.filter(|scored| scored.1 == entry.score).map(|scored| scored.0));
         }
         let best_move = equals.choose(&mut self.rng).copied().unwrap_or(entry.best_move);
-        Some(Report::unsearched(best_move, in_plies(entry.score, position.empty_cells())))
+        Some(Report::unsearched(best_move, score))
     }
 
     /// Keeps the table while its size suits the search. A short search wants a small one, since

@@ -31,6 +31,7 @@
 
 mod built_in;
 mod connect4;
+#[cfg(feature = "cli")]
 mod even;
 mod gomoku;
 mod interface;

@@ -101,7 +101,7 @@ impl BoardGame for Position {
                 Ok(()) => forced_result(score_of_move(&mut engine, &next, &limits)),
                 Err(_) => Some("is full".into()),
             };
-            outcomes.push(format!("{column} {}", outcome.as_deref().unwrap_or("is not known")));
+            outcomes.push(format!("({column}) {}", outcome.as_deref().unwrap_or("is not known")));
         }
         let result = match (best.score, forced_result(best.score)) {
             (Score::Win(1), _) | (_, None) => String::new(),

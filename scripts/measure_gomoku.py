@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures a Gomoku engine from outside: clock overrun, peak memory, and speed beside a peer.
+"""Measures a Gomoku engine from outside: overrun, memory, speed beside a peer, and wins seen.
 
 Run it on a quiet Linux machine. It needs only Python 3.9 or later.
 """
@@ -91,16 +91,25 @@ def speed(arguments: argparse.Namespace) -> None:
     print(f"ratio: median {statistics.median(ratios):.2f}, from {ratios[0]:.2f} to {ratios[-1]:.2f}")
 
 
+def wins(arguments: argparse.Namespace) -> None:
+    rows = [row for row in arguments.positions.read_text().splitlines() if row and row[0] != "#"]
+    with Engine(arguments.engine) as engine:
+        reports = [engine.move({"timeout_turn": 500}, 15, row.split()[0])[-2] for row in rows]
+    print(f"{sum('score +M' in report for report in reports)} of {len(rows)} seen as forced in 500 ms")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
-    for measure in (overrun, memory, speed):
+    for measure in (overrun, memory, speed, wins):
         command = commands.add_parser(measure.__name__)
         command.set_defaults(measure=measure)
         command.add_argument("engine", type=Path)
         if measure is speed:
             command.add_argument("peer", type=Path)
             command.add_argument("openings", type=Path, help="15x15 openings such as h8i9j8, one a line")
+        elif measure is wins:
+            command.add_argument("positions", type=Path, help="won 15x15 positions, each first on its line")
     arguments = parser.parse_args()
     arguments.measure(arguments)
 

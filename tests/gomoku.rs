@@ -167,3 +167,22 @@ fn the_seed_chooses_among_equal_replies() {
     assert_eq!(reply(3), reply(3));
     assert!((0..12).map(reply).collect::<BTreeSet<_>>().len() > 2);
 }
+
+#[test]
+fn more_threads_keep_to_the_limits_and_find_the_same_win() {
+    let mut limits = Limits::nodes(20_000);
+    limits.threads = std::num::NonZeroUsize::new(3);
+    let mut position = set_up(Rule::Freestyle, "h8i8j9j10", "a1a3o1o3", BLACK);
+    let mut engine = Engine::new();
+    while let Some(report) = engine.search(&position, &limits) {
+        let is_right = match report.score {
+            Score::Win(_) => position.side_to_move() == BLACK,
+            Score::Loss(_) => position.side_to_move() != BLACK,
+            _ => false,
+        };
+        assert!(is_right, "{report}");
+        position.play(report.best_move).unwrap();
+    }
+    let quiet = engine.search(&played(Rule::Renju, "h8i9"), &limits).unwrap();
+    assert!(quiet.nodes >= 20_000 && !quiet.score.is_forced(), "{quiet}");
+}

@@ -188,7 +188,7 @@ fn balancing_aims_above_or_below_even() {
     for (command, stones) in [("yxbalanceone", 1), ("yxbalancetwo", 2)] {
         let [low, high] = [-5000, 5000].map(|aim| {
             let start =
-                "info seed 1 / info max_node 90000 / start 15 / yxboard / 7,7,1 / 7,8,2 / done";
+                "info seed 1 / info max_node 300000 / start 15 / yxboard / 7,7,1 / 7,8,2 / done";
             let lines = replies(&format!("{start} / {command} {aim}"));
             assert_eq!(lines[2].split(' ').count(), stones);
             let score = field(&lines[1], "score");

@@ -223,7 +223,7 @@ fn no_process_is_left_behind_however_the_match_ends() {
         if let Some(signal) = signal {
             wait_until("the second game is under way", || folder.path("hung").exists());
             assert!(folder.read("ids").split_whitespace().all(is_running));
-            assert!(folder.refusal(&options, &engines).contains("another match is running"));
+            assert!(folder.refusal(&options, &engines).contains("another run is using"));
             let kill = format!("kill {signal} {}", runner.id());
             assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         }

@@ -1,18 +1,39 @@
-//! A match's folder: `match.json` with the settings, and `games.jsonl` with a line for each game.
+//! The folder of a match or a self-play run: a file of settings, and `games.jsonl` with a line for
+//! each game.
 
-use super::settings::Settings;
 use super::swap2::Step;
-use crate::record::FileError;
 use crate::record::files::draft_beside;
 use crate::record::files::jsonl::{self, MAX_LINE_BYTES, Stored};
+use crate::record::{AnyRecord, FileError};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
-/// The version of `match.json`. It also stands for the order of the schedule.
+/// The version of the settings file. It also stands for the order of the schedule.
 const VERSION: u32 = 1;
+const GAMES_FILE: &str = "games.jsonl";
+
+/// What made a folder's games.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Match,
+    SelfPlay,
+}
+
+impl Kind {
+    pub(crate) fn settings_file(self) -> &'static str {
+        match self {
+            Self::Match => "match.json",
+            Self::SelfPlay => "selfplay.json",
+        }
+    }
+
+    fn of(folder: &Path) -> Option<Self> {
+        [Self::Match, Self::SelfPlay].into_iter().find(|k| folder.join(k.settings_file()).exists())
+    }
+}
 
 /// One line of `games.jsonl`.
 #[derive(Debug, Serialize, Deserialize)]
@@ -28,7 +49,13 @@ pub(crate) struct Entry {
     pub(super) transcript: Vec<String>,
 }
 
-pub(super) struct Journal {
+impl Entry {
+    pub(crate) fn new(record: &AnyRecord, number: usize) -> Self {
+        Self { game: Stored::of(record), number, swap2: Vec::new(), transcript: Vec::new() }
+    }
+}
+
+pub(crate) struct Journal {
     path: PathBuf,
     games: File,
     /// Locked, so that two runs cannot share the folder. The system unlocks it after a kill.
@@ -36,63 +63,86 @@ pub(super) struct Journal {
 }
 
 impl Journal {
-    /// Opens or begins the match in `folder`, and passes each game that is there to `visit`.
-    pub(super) fn open(
+    /// Opens or begins the run in `folder`, and passes each game that is there to `visit`.
+    pub(crate) fn open(
         folder: &Path,
-        settings: &Settings,
+        kind: Kind,
+        settings: &impl Serialize,
         visit: impl FnMut(Entry) -> Result<(), String>,
     ) -> Result<Self, FileError> {
-        let path = folder.join("games.jsonl");
-        let claim =
-            claim(folder, &path, settings).map_err(|cause| FileError::new(folder, cause))?;
-        let games = File::options().append(true).create(true).open(&path);
-        let games = games.map_err(|cause| FileError::new(&path, cause))?;
-        let mut journal = Self { path, games, _settings: claim };
-        journal.read(visit)?;
-        Ok(journal)
-    }
-
-    /// Only the last line can have been cut short by a kill. Any other damage is left for a person.
-    fn read(
-        &mut self,
-        mut visit: impl FnMut(Entry) -> Result<(), String>,
-    ) -> Result<(), FileError> {
-        let path = self.path.clone();
+        let path = folder.join(GAMES_FILE);
+        let claim = claim(folder, kind, settings).map_err(|cause| FileError::new(folder, cause))?;
         let failure = |cause| FileError::new(&path, cause);
-        let mut reader = BufReader::new(File::open(&path).map_err(failure)?);
-        let (mut line, mut whole_bytes) = (Vec::new(), 0);
-        for number in 1.. {
-            line.clear();
-            let mut bounded = reader.by_ref().take(MAX_LINE_BYTES as u64 + 1);
-            bounded.read_until(b'\n', &mut line).map_err(failure)?;
-            let is_last = reader.fill_buf().map_err(failure)?.is_empty();
-            let is_ended = line.ends_with(b"\n");
-            let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
-            match jsonl::parse(text) {
-                _ if text.is_empty() => {}
-                Err(_) if is_last && is_cut_short(text, is_ended) => {
-                    let file = File::options().write(true).open(&path);
-                    return file.and_then(|file| file.set_len(whole_bytes)).map_err(failure);
-                }
-                entry => entry
-                    .and_then(&mut visit)
-                    .map_err(|cause| FileError::at(&path, number, cause))?,
-            }
-            whole_bytes += line.len() as u64;
-            if is_last {
-                break;
+        let mut games = File::options().append(true).create(true).open(&path).map_err(failure)?;
+        match read_games(folder, visit)? {
+            Tail::Whole => Ok(()),
+            Tail::NoLineEnd => games.write_all(b"\n"),
+            Tail::CutShort { whole_bytes } => {
+                File::options().write(true).open(&path).and_then(|file| file.set_len(whole_bytes))
             }
         }
-        if line.last().is_some_and(|&byte| byte != b'\n') {
-            self.games.write_all(b"\n").map_err(failure)?;
-        }
-        Ok(())
+        .map_err(failure)?;
+        Ok(Self { path, games, _settings: claim })
     }
 
     /// One write and no buffer, so that the game is safe from a kill once this returns.
-    pub(super) fn append(&mut self, entry: &Entry) -> Result<(), FileError> {
+    pub(crate) fn append(&mut self, entry: &Entry) -> Result<(), FileError> {
         let written = self.games.write_all(jsonl::line(entry).as_bytes());
         written.map_err(|cause| FileError::new(&self.path, cause))
+    }
+}
+
+/// How a file of games ends.
+pub(crate) enum Tail {
+    Whole,
+    NoLineEnd,
+    CutShort { whole_bytes: u64 },
+}
+
+/// Passes each game in `folder` to `visit`, and changes nothing. Only the last line can have been
+/// cut short by a kill. Any other damage is left for a person.
+pub(crate) fn read_games(
+    folder: &Path,
+    mut visit: impl FnMut(Entry) -> Result<(), String>,
+) -> Result<Tail, FileError> {
+    let path = folder.join(GAMES_FILE);
+    let failure = |cause| FileError::new(&path, cause);
+    let mut reader = BufReader::new(File::open(&path).map_err(failure)?);
+    let (mut line, mut whole_bytes) = (Vec::new(), 0);
+    for number in 1.. {
+        line.clear();
+        let mut bounded = reader.by_ref().take(MAX_LINE_BYTES as u64 + 1);
+        bounded.read_until(b'\n', &mut line).map_err(failure)?;
+        let is_last = reader.fill_buf().map_err(failure)?.is_empty();
+        let is_ended = line.ends_with(b"\n");
+        let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
+        match jsonl::parse(text) {
+            _ if text.is_empty() => {}
+            Err(_) if is_last && is_cut_short(text, is_ended) => {
+                return Ok(Tail::CutShort { whole_bytes });
+            }
+            entry => {
+                entry.and_then(&mut visit).map_err(|cause| FileError::at(&path, number, cause))?;
+            }
+        }
+        whole_bytes += line.len() as u64;
+        if is_last {
+            break;
+        }
+    }
+    Ok(if line.last().is_some_and(|&byte| byte != b'\n') { Tail::NoLineEnd } else { Tail::Whole })
+}
+
+/// What made the games in `folder`, and with which settings.
+pub(crate) fn read_settings(folder: &Path) -> Result<(Kind, Value), FileError> {
+    let kind = Kind::of(folder).ok_or_else(|| {
+        FileError::new(folder, "this is not the folder of a match or of self-play")
+    })?;
+    let path = folder.join(kind.settings_file());
+    let text = fs::read_to_string(&path).map_err(|cause| FileError::new(&path, cause))?;
+    match jsonl::parse(text.trim_start_matches('\u{feff}').as_bytes()) {
+        Ok(settings @ Value::Object(_)) => Ok((kind, settings)),
+        other => Err(FileError::new(&path, other.err().unwrap_or("it holds no settings".into()))),
     }
 }
 
@@ -101,15 +151,18 @@ fn is_cut_short(text: &[u8], has_line_end: bool) -> bool {
 }
 
 /// Writes the settings if the folder has none, locks them, and checks that they are these.
-fn claim(folder: &Path, games: &Path, settings: &Settings) -> io::Result<File> {
+fn claim(folder: &Path, kind: Kind, settings: &impl Serialize) -> io::Result<File> {
     let refusal = |cause: &str| io::Error::other(format!("{cause}; give --out another folder"));
-    let path = folder.join("match.json");
+    let (name, games) = (kind.settings_file(), folder.join(GAMES_FILE));
+    let path = folder.join(name);
     let mut wanted = serde_json::to_value(settings)?;
     wanted["version"] = VERSION.into();
     let text = format!("{wanted:#}\n");
     if !path.exists() {
         if fs::metadata(games).is_ok_and(|games| games.len() > 0) {
-            return Err(refusal("there are games here, but no match.json"));
+            return Err(refusal(&format!("there are games here, but no {name}")));
+        } else if Kind::of(folder).is_some_and(|other| other != kind) {
+            return Err(refusal("another kind of run has this folder"));
         }
         fs::create_dir_all(folder)?;
         let mut draft = draft_beside(&path)?;
@@ -124,23 +177,21 @@ fn claim(folder: &Path, games: &Path, settings: &Settings) -> io::Result<File> {
     }
     let mut file = File::open(&path)?;
     if let Err(TryLockError::WouldBlock) = file.try_lock() {
-        return Err(io::Error::other("another match is running in this folder"));
+        return Err(io::Error::other("another run is using this folder"));
     }
     let mut stored = String::new();
     file.read_to_string(&mut stored)?;
     let stored: Value = serde_json::from_str(stored.trim_start_matches('\u{feff}'))
-        .map_err(|cause| refusal(&format!("match.json is damaged: {cause}")))?;
+        .map_err(|cause| refusal(&format!("{name} is damaged: {cause}")))?;
     // Both sides go through the same parser, so that fractions round alike.
     match difference("", &stored, &serde_json::from_str(&text)?) {
-        Some(difference) => {
-            Err(refusal(&format!("the match here has other settings: {difference}")))
-        }
+        Some(difference) => Err(refusal(&format!("the run here has other settings: {difference}"))),
         None => Ok(file),
     }
 }
 
 /// The first setting that differs, by its path.
-fn difference(name: &str, stored: &Value, wanted: &Value) -> Option<String> {
+pub(crate) fn difference(name: &str, stored: &Value, wanted: &Value) -> Option<String> {
     let inside = |part: &dyn std::fmt::Display| format!("{name} {part}").trim().replace('_', "-");
     match (stored, wanted) {
         _ if stored == wanted => None,

@@ -1,11 +1,12 @@
 //! Runs a match: hands out the missing games to workers, and logs and counts each as it ends.
 
-use super::journal::{Entry, Journal};
+use super::derived_seed;
+use super::journal::{Entry, Journal, Kind};
 use super::outside::Dialect;
 use super::schedule::Fixture;
 use super::settings::{OpeningSource, Settings};
 use super::standings::Standings;
-use super::worker::{Worker, derived_seed};
+use super::worker::Worker;
 use crate::player::{Playable, Player, even_opening};
 use crate::record::files::openings::{OpeningNotation, position_after};
 use crate::record::files::printable;
@@ -40,7 +41,8 @@ struct Round<G> {
 
 /// What the workers share.
 struct Desk<'a, 'w, G> {
-    standings: Standings<'a>,
+    openings: &'a OpeningSource,
+    standings: Standings,
     journal: Option<Journal>,
     rounds: HashMap<usize, Round<G>>,
     last_handed_out: usize,
@@ -48,14 +50,14 @@ struct Desk<'a, 'w, G> {
     failure: Option<FileError>,
 }
 
-impl<'a, G: Playable + Dialect + OpeningNotation> Match<'a, G>
+impl<G: Playable + Dialect + OpeningNotation> Match<'_, G>
 where
     AnyRecord: From<Record<G>>,
 {
     /// Plays until the match is complete or stopped. Nothing is written until every engine has
     /// been seen to start.
-    pub(crate) fn run(&self, watcher: Watcher) -> Result<Standings<'a>, Box<dyn Error>> {
-        let standings = Standings::new(self.settings);
+    pub(crate) fn run(&self, watcher: Watcher) -> Result<Standings, Box<dyn Error>> {
+        let standings = self.settings.standings();
         let mut first_worker = Worker::new(self.settings, self.stop);
         for (engine, entrant) in self.settings.engines.iter().enumerate() {
             match first_worker.try_out(engine, &self.empty) {
@@ -71,10 +73,17 @@ where
             }
         }
         let rounds = HashMap::new();
-        let mut desk =
-            Desk { standings, journal: None, rounds, last_handed_out: 0, watcher, failure: None };
+        let mut desk = Desk {
+            openings: &self.settings.openings,
+            standings,
+            journal: None,
+            rounds,
+            last_handed_out: 0,
+            watcher,
+            failure: None,
+        };
         if let Some(folder) = self.folder {
-            desk.journal = Some(Journal::open(folder, self.settings, |entry| {
+            desk.journal = Some(Journal::open(folder, Kind::Match, self.settings, |entry| {
                 desk.recall(&entry, &self.empty)
             })?);
         }
@@ -137,10 +146,11 @@ impl<G: OpeningNotation> Desk<'_, '_, G> {
         if self.standings.is_complete() || self.failure.is_some() {
             return None;
         }
-        let number = (self.last_handed_out + 1..usize::MAX)
-            .find(|&number| !self.standings.has_played(number))?;
-        self.last_handed_out = number;
-        let fixture = self.standings.schedule.fixture(number)?;
+        let schedule = &self.standings.schedule;
+        let fixture = (self.last_handed_out + 1..=schedule.last_number())
+            .filter(|&number| !self.standings.has_played(number))
+            .find_map(|number| schedule.fixture(number))?;
+        self.last_handed_out = fixture.number;
         Some((fixture, Arc::clone(&self.round(fixture.round).opening)))
     }
 
@@ -157,9 +167,7 @@ impl<G: OpeningNotation> Desk<'_, '_, G> {
     /// build's search would now generate another.
     fn recall(&mut self, entry: &Entry, empty: &G) -> Result<(), String> {
         let round = self.count(entry)?;
-        if let (Some(round), OpeningSource::Stones(_)) =
-            (self.rounds.get(&round), &self.standings.settings.openings)
-        {
+        if let (Some(round), OpeningSource::Stones(_)) = (self.rounds.get(&round), self.openings) {
             let opening = position_after(empty, &entry.game.opening.join(" "))?;
             round.opening.get_or_init(|| opening);
         }

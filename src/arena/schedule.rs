@@ -1,15 +1,20 @@
 //! Who plays whom in each game. A game's number alone decides it, which is what lets a match resume.
 
+use super::shard::Shard;
+
 /// The games of a match, in rounds. In a round, each pair of engines plays one opening twice.
+/// A shard has whole rounds, and its games keep the numbers that they have in the whole match.
 #[derive(Clone, Debug)]
 pub(crate) struct Schedule {
     pairings: Vec<[usize; 2]>,
     games_each: usize,
+    shard: Shard,
+    games: usize,
 }
 
 /// One game of the schedule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Fixture {
+pub(crate) struct Fixture {
     /// Counted from one.
     pub(super) number: usize,
     pub(super) round: usize,
@@ -21,17 +26,25 @@ pub(super) struct Fixture {
 
 impl Schedule {
     /// In a gauntlet the first engine meets each of the others. Otherwise all meet all.
-    pub(super) fn new(engines: usize, gauntlet: bool, games_each: usize) -> Self {
+    pub(crate) fn new(engines: usize, gauntlet: bool, games_each: usize, shard: Shard) -> Self {
         let firsts = 0..if gauntlet { 1 } else { engines };
         let pairings = firsts.flat_map(|a| (a + 1..engines).map(move |b| [a, b])).collect();
-        Self { pairings, games_each }
+        let all = Self { pairings, games_each, shard, games: 0 };
+        let rounds = (0..games_each.div_ceil(2)).filter(|&round| shard.has(round));
+        Self { games: rounds.map(|round| all.games_in(round)).sum(), ..all }
     }
 
     pub(super) fn pairings(&self) -> &[[usize; 2]] {
         &self.pairings
     }
 
+    /// How many games the shard has.
     pub(crate) fn games(&self) -> usize {
+        self.games
+    }
+
+    /// The number of the whole match's last game.
+    pub(super) fn last_number(&self) -> usize {
         self.pairings.len() * self.games_each
     }
 
@@ -41,13 +54,13 @@ impl Schedule {
     }
 
     pub(super) fn fixture(&self, number: usize) -> Option<Fixture> {
-        let index = number.checked_sub(1).filter(|&index| index < self.games())?;
+        let index = number.checked_sub(1).filter(|&index| index < self.last_number())?;
         let (round, place) =
             (index / self.games_in_full_round(), index % self.games_in_full_round());
         let legs = self.games_in(round) / self.pairings.len();
         let [a, b] = self.pairings[place / legs];
         let seats = if place % legs == 0 { [a, b] } else { [b, a] };
-        Some(Fixture { number, round, pairing: place / legs, seats })
+        self.shard.has(round).then_some(Fixture { number, round, pairing: place / legs, seats })
     }
 
     fn games_in_full_round(&self) -> usize {
@@ -66,11 +79,11 @@ mod tests {
     #[test]
     fn each_pair_plays_each_round_with_both_colours() {
         let round = |round| [[0, 1], [1, 0], [0, 2], [2, 0]].map(|seats| (round, seats));
-        assert_eq!(games(&Schedule::new(3, true, 4)), [round(0), round(1)].concat());
+        assert_eq!(games(&Schedule::new(3, true, 4, Shard::WHOLE)), [round(0), round(1)].concat());
         assert_eq!(
-            games(&Schedule::new(3, false, 3))[4..],
+            games(&Schedule::new(3, false, 3, Shard::WHOLE))[4..],
             [(0, [1, 2]), (0, [2, 1]), (1, [0, 1]), (1, [0, 2]), (1, [1, 2])]
         );
-        assert_eq!(Schedule::new(2, false, 2).fixture(0), None);
+        assert_eq!(Schedule::new(2, false, 2, Shard::WHOLE).fixture(0), None);
     }
 }

@@ -2,7 +2,9 @@
 
 use super::outside::Launch;
 use super::schedule::Schedule;
+use super::shard::Shard;
 use super::sprt::Sprt;
+use super::standings::Standings;
 use crate::player::{BuiltIn, Terms};
 use serde::Serialize;
 use std::time::Duration;
@@ -18,6 +20,7 @@ pub(crate) struct Settings {
     /// For each pair of engines.
     pub(crate) games: usize,
     pub(crate) sprt: Option<Sprt>,
+    pub(crate) shard: Option<Shard>,
     pub(crate) openings: OpeningSource,
     pub(crate) seed: u64,
     pub(crate) max_moves: Option<usize>,
@@ -33,7 +36,18 @@ pub(crate) struct Settings {
 
 impl Settings {
     pub(crate) fn schedule(&self) -> Schedule {
-        Schedule::new(self.engines.len(), self.gauntlet, self.games)
+        Schedule::new(
+            self.engines.len(),
+            self.gauntlet,
+            self.games,
+            self.shard.unwrap_or(Shard::WHOLE),
+        )
+    }
+
+    /// The standings before any game.
+    pub(super) fn standings(&self) -> Standings {
+        let names = self.engines.iter().map(|entrant| entrant.name.clone()).collect();
+        Standings::new(names, self.schedule(), self.sprt)
     }
 
     pub(super) fn terms(&self) -> Terms {

@@ -3,8 +3,7 @@
 use super::elo::{Elo, Pairs};
 use super::journal::Entry;
 use super::schedule::{Fixture, Schedule};
-use super::settings::Settings;
-use super::sprt::Hypothesis;
+use super::sprt::{Hypothesis, Sprt};
 use crate::game::{Outcome, Side};
 use crate::record::Reason;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -80,8 +79,9 @@ pub(super) struct Standing {
     pub(super) longest_move_ms: u64,
 }
 
-pub(crate) struct Standings<'a> {
-    pub(super) settings: &'a Settings,
+pub(crate) struct Standings {
+    pub(super) names: Vec<String>,
+    pub(super) sprt: Option<Sprt>,
     pub(super) schedule: Schedule,
     pub(super) engines: Vec<Standing>,
     /// For the first engine of each pairing.
@@ -94,12 +94,12 @@ pub(crate) struct Standings<'a> {
     played: usize,
 }
 
-impl<'a> Standings<'a> {
-    pub(super) fn new(settings: &'a Settings) -> Self {
-        let schedule = settings.schedule();
+impl Standings {
+    pub(crate) fn new(names: Vec<String>, schedule: Schedule, sprt: Option<Sprt>) -> Self {
         Self {
-            settings,
-            engines: vec![Standing::default(); settings.engines.len()],
+            engines: vec![Standing::default(); names.len()],
+            names,
+            sprt,
             pairings: vec![Tally::default(); schedule.pairings().len()],
             schedule,
             unpaired: HashMap::new(),
@@ -110,7 +110,7 @@ impl<'a> Standings<'a> {
     }
 
     /// Counts a game, or says why it is none of this match's.
-    pub(super) fn add(&mut self, entry: &Entry) -> Result<Fixture, String> {
+    pub(crate) fn add(&mut self, entry: &Entry) -> Result<Fixture, String> {
         let (number, game) = (entry.number, &entry.game);
         let fixture = self
             .schedule
@@ -118,9 +118,8 @@ impl<'a> Standings<'a> {
             .ok_or_else(|| format!("this match has no game {number}"))?;
         let ending = game.ending()?.ok_or("the game has no result")?;
         let [a, b] = fixture.seats;
-        let have_names = |seats: &[usize; 2]| {
-            seats.iter().map(|&engine| &self.settings.engines[engine].name).eq(&game.players)
-        };
+        let have_names =
+            |seats: &[usize; 2]| seats.iter().map(|&engine| &self.names[engine]).eq(&game.players);
         let by_colour = [[a, b], [b, a]].into_iter().find(have_names);
         let by_colour =
             by_colour.ok_or_else(|| format!("game {number} has other players in this match"))?;
@@ -165,7 +164,7 @@ impl<'a> Standings<'a> {
         let moves = (entry.game.opening.len()..).zip(&entry.game.moves);
         let own =
             moves.filter(|&(index, _)| Side::after(index) == side).filter_map(|(_, next)| next.ms);
-        let name = &self.settings.engines[engine].name;
+        let name = &self.names[engine];
         let in_swap2 = entry.swap2.iter().filter(|step| step.player == *name).map(|step| step.ms);
         standing.longest_move_ms = own.chain(in_swap2).fold(standing.longest_move_ms, u64::max);
     }
@@ -201,7 +200,7 @@ impl<'a> Standings<'a> {
     }
 
     pub(super) fn verdict(&self) -> Option<Hypothesis> {
-        self.settings.sprt?.verdict(self.pairings[0].pairs)
+        self.sprt?.verdict(self.pairings[0].pairs)
     }
 
     /// Whether every game is played, or the SPRT needs no more.

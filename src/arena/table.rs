@@ -14,7 +14,7 @@ fn percent(results: Results) -> String {
 }
 
 fn name(standings: &Standings, engine: usize) -> String {
-    printable(&standings.settings.engines[engine].name).into()
+    printable(&standings.names[engine]).into()
 }
 
 /// The engines, best first.
@@ -28,8 +28,7 @@ fn ranking(standings: &Standings) -> Vec<usize> {
 /// The score so far.
 pub(crate) fn running_score(standings: &Standings) -> String {
     if let [tally] = &standings.pairings[..] {
-        let ratio =
-            standings.settings.sprt.map(|sprt| format!(", LLR {:.2}", sprt.ratio(tally.pairs)));
+        let ratio = standings.sprt.map(|sprt| format!(", LLR {:.2}", sprt.ratio(tally.pairs)));
         let (first, total) = (name(standings, 0), results(tally.total()));
         return format!("{first} {total}, Elo {}{}", tally.elo(), ratio.unwrap_or_default());
     }
@@ -103,7 +102,7 @@ fn engine_tables(standings: &Standings, colours: [&str; 2]) -> String {
 }
 
 fn sprt_line(standings: &Standings) -> Option<String> {
-    let sprt = standings.settings.sprt?;
+    let sprt = standings.sprt?;
     let ((lower, upper), ratio) = (sprt.bounds(), sprt.ratio(standings.pairings[0].pairs));
     let (name, elo0, elo1) = (name(standings, 0), sprt.elo0, sprt.elo1);
     let verdict = match standings.verdict() {

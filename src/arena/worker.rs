@@ -1,5 +1,6 @@
 //! Plays one game after another on one thread, with its own set of players.
 
+use super::derived_seed;
 use super::journal::Entry;
 use super::outside::{Dialect, Outside};
 use super::schedule::Fixture;
@@ -7,7 +8,6 @@ use super::settings::{EntrantKind, OpeningSource, Settings};
 use super::swap2::{Negotiation, negotiate};
 use crate::game::{Outcome, Side};
 use crate::player::{Forfeit, Playable, Player, take_turn};
-use crate::record::files::jsonl::Stored;
 use crate::record::{AnyRecord, Ending, Reason, Record};
 use crate::search::StopSignal;
 use std::time::Duration;
@@ -20,11 +20,6 @@ pub(super) struct Worker<'a, G> {
     stop: &'a StopSignal,
     /// By engine. Each is made when it is first needed.
     players: Vec<Option<Box<dyn Player<G> + Send>>>,
-}
-
-/// A seed for one of the many uses within a match.
-pub(super) fn derived_seed(seed: u64, purpose: usize) -> u64 {
-    seed.wrapping_mul(0x9E37_79B9_7F4A_7C15).wrapping_add(purpose as u64)
 }
 
 impl<'a, G: Playable + Dialect> Worker<'a, G>
@@ -87,7 +82,7 @@ where
         {
             self.keep(fixture.seats[seat], player);
         }
-        Entry { game: Stored::of(&record.into()), number: fixture.number, swap2: steps, transcript }
+        Entry { swap2: steps, transcript, ..Entry::new(&record.into(), fixture.number) }
     }
 
     fn name(&self, fixture: Fixture, seat: usize) -> &'a str {

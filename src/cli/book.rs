@@ -1,14 +1,13 @@
 //! `flagstone book`.
 
 use super::Finish;
+use super::lab::{Threads, progress_bar};
 use super::solve::mebibytes;
 use crate::connect4::book::Book;
 use crate::connect4::{Position, Size};
 use crate::game::Game;
-use crate::lab::book::{Builder, Progress, QUICK_NODES, Store};
-use indicatif::{ProgressBar, ProgressStyle};
+use crate::lab::book::{Builder, QUICK_NODES, Store};
 use std::io::{self, Write};
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -25,27 +24,11 @@ pub(super) struct Arguments {
     /// Only sort the entries found so far, which makes an unfinished book usable
     #[arg(long, conflicts_with_all = ["stones", "from"])]
     sort: bool,
-    /// The threads to use [default: one for each core]
-    #[arg(long, value_name = "N")]
-    threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    threads: Threads,
     /// The hash table's size in MiB. More is faster
     #[arg(long = "hash-mb", value_name = "N", default_value = "2048", value_parser = mebibytes)]
     table_bytes: usize,
-}
-
-impl Progress for ProgressBar {
-    fn begin(&self, stage: &str, positions: usize) {
-        self.reset();
-        self.set_length(positions as u64);
-        self.set_message(stage.to_owned());
-        if self.is_hidden() {
-            let _ = writeln!(io::stderr(), "{stage}: {positions} positions");
-        }
-    }
-
-    fn advance(&self) {
-        self.inc(1);
-    }
 }
 
 pub(super) fn run(arguments: &Arguments) -> Finish {
@@ -64,15 +47,13 @@ pub(super) fn run(arguments: &Arguments) -> Finish {
     let store =
         Store::open(&arguments.file).map_err(|error| format!("cannot use {name}: {error}"))?;
     if !arguments.sort {
-        let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left")?;
-        let bar = ProgressBar::new(0).with_style(style);
-        let all_cores = || std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        let bar = progress_bar();
         let builder = Builder {
             store: &store,
             root,
             all_through: arguments.stones,
             quick_nodes: QUICK_NODES,
-            threads: arguments.threads.unwrap_or_else(all_cores),
+            threads: arguments.threads.count(),
             table_bytes: arguments.table_bytes,
             progress: &bar,
         };

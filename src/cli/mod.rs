@@ -6,12 +6,17 @@ mod book;
 mod check;
 mod convert;
 mod games;
+mod lab;
 mod lines;
 mod matches;
+mod merge;
 mod play;
 mod review;
+mod selfplay;
 mod solve;
 mod study;
+mod train;
+mod tune;
 
 use clap::{Parser, Subcommand};
 use std::error::Error;
@@ -54,6 +59,14 @@ enum Command {
     Match(Box<matches::Arguments>),
     /// Find the exact scores of Connect Four positions
     Solve(solve::Arguments),
+    /// Join the shards of a match or of self-play, and print the result
+    Merge(merge::Arguments),
+    /// Let the Gomoku engine play itself, for training
+    Selfplay(selfplay::Arguments),
+    /// Fit the Gomoku network to self-play games
+    Train(train::Arguments),
+    /// Tune the Gomoku search's parameters by self-play
+    Tune(tune::Arguments),
 }
 
 /// Runs the front end: all of the `flagstone` program.
@@ -73,6 +86,10 @@ pub fn main() -> ExitCode {
             Command::Convert(arguments) => convert::run(&arguments),
             Command::Match(arguments) => matches::run(&arguments),
             Command::Solve(arguments) => solve::run(&arguments),
+            Command::Merge(arguments) => merge::run(&arguments),
+            Command::Selfplay(arguments) => selfplay::run(&arguments),
+            Command::Train(arguments) => train::run(&arguments),
+            Command::Tune(arguments) => tune::run(&arguments),
         },
     );
     finish.unwrap_or_else(|error| {

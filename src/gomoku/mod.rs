@@ -5,8 +5,9 @@
 
 pub(crate) mod balance;
 mod engine;
-mod flags;
+pub(crate) mod flags;
 pub(crate) mod greedy;
+pub(crate) mod network;
 mod point;
 mod position;
 mod renju;
@@ -22,6 +23,8 @@ mod threats;
 
 pub use engine::Engine;
 pub(crate) use engine::{Scope, win_chance};
+#[cfg(feature = "cli")]
+pub(crate) use engine::{Situation, Tunable};
 pub use point::{NotationError, Point, Size, SizeError};
 pub use position::{MoveError, Position};
 #[cfg(feature = "cli")]

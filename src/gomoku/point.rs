@@ -190,6 +190,16 @@ pub(crate) enum Direction {
 }
 
 impl Direction {
+    /// Visits all four with no loop, so that each one's shifts and steps become constants.
+    #[allow(clippy::inline_always, reason = "only inlined code is specialised")]
+    #[inline(always)]
+    pub(crate) fn each(mut visit: impl FnMut(Self)) {
+        visit(Self::Row);
+        visit(Self::Column);
+        visit(Self::Diagonal);
+        visit(Self::Antidiagonal);
+    }
+
     pub(crate) const ALL: [Self; 4] = [Self::Row, Self::Column, Self::Diagonal, Self::Antidiagonal];
 
     /// The change in `x` and `y` for one step forwards.

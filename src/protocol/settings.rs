@@ -1,6 +1,7 @@
 //! The limits that `INFO` sets, and the match clock that runs down between them.
 
 use crate::search::Limits;
+use std::num::NonZeroUsize;
 use std::time::Duration;
 
 /// What managers send as `time_left` when there is no match limit.
@@ -20,6 +21,7 @@ pub(super) struct Settings {
     nodes: Option<u64>,
     memory: Option<u64>,
     table: Option<u64>,
+    threads: Option<NonZeroUsize>,
     pondering: bool,
 }
 
@@ -41,6 +43,9 @@ impl Settings {
                 self.table = unless_zero.map(|kibibytes| kibibytes.saturating_mul(1024));
             }
             "pondering" if matches!(value, 0 | 1) => self.pondering = value == 1,
+            "thread_num" if value >= 1 => {
+                self.threads = NonZeroUsize::new(value.min(1024) as usize);
+            }
             "max_memory" if value >= 0 => self.memory = unless_zero,
             // Yixin-Board lifts these two with -1.
             "max_depth" if value >= -1 => {
@@ -79,6 +84,7 @@ impl Settings {
             depth: self.depth,
             nodes: self.nodes,
             memory: self.memory,
+            threads: self.threads,
             ..Limits::default()
         }
     }
@@ -132,7 +138,7 @@ mod tests {
         let bytes = |settings| with(settings).limits().table_bytes();
         assert_eq!(bytes(&[("hash_size", 4096)]), 4 << 20);
         assert_eq!(bytes(&[("hash_size", 1 << 99)]), 1 << 30);
-        assert_eq!(bytes(&[("hash_size", 1 << 20), ("max_memory", 20 << 20)]), 7 << 20);
+        assert_eq!(bytes(&[("hash_size", 1 << 20), ("max_memory", 22 << 20)]), 7 << 20);
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! What a search may spend.
 
+use once_cell::sync::Lazy;
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -19,6 +21,9 @@ pub struct Limits {
     pub nodes: Option<u64>,
     /// The bytes that the whole process may use. The hash table is sized to fit.
     pub memory: Option<u64>,
+    /// The threads that a Gomoku search may use, where there are cores and memory for them. The
+    /// default is one, which alone repeats exactly. `nodes` counts those of the first thread.
+    pub threads: Option<NonZeroUsize>,
     /// When the clock began to run, if that was before the search was called.
     pub started: Option<Instant>,
     /// Ends the search from another thread.
@@ -31,6 +36,16 @@ pub struct Limits {
 
 impl Limits {
     pub(crate) const MOST_TABLE_BYTES: u64 = 1 << 30;
+    /// What the program, its tables and its first thread take.
+    const RESERVED_BYTES: u64 = 14 << 20;
+    const BYTES_PER_THREAD: u64 = 2 << 20;
+
+    /// More threads than cores would only make a reply late.
+    pub(crate) fn most_threads() -> usize {
+        static CORES: Lazy<usize> =
+            Lazy::new(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
+        *CORES
+    }
 
     /// A limit on the time for this move only.
     pub fn time(turn_time: Duration) -> Self {
@@ -47,11 +62,21 @@ impl Limits {
         Self { nodes: Some(nodes), ..Self::default() }
     }
 
+    /// The threads to use. All but the first take at most half of the memory that is free.
+    pub(crate) fn thread_count(&self) -> usize {
+        let Some(wanted) = self.threads.filter(|wanted| wanted.get() > 1) else { return 1 };
+        let free = self.memory.unwrap_or(u64::MAX).saturating_sub(Self::RESERVED_BYTES);
+        let affordable =
+            usize::try_from(free / 2 / Self::BYTES_PER_THREAD + 1).unwrap_or(usize::MAX);
+        wanted.get().min(Self::most_threads()).min(affordable)
+    }
+
     /// The bytes that a hash table may take, leaving room for the program and its buffers.
     pub(crate) fn table_bytes(&self) -> usize {
-        const RESERVED: u64 = 12 << 20;
         const WITHOUT_A_LIMIT: u64 = 256 << 20;
-        let room = self.memory.map(|cap| cap.saturating_sub(RESERVED) / 8 * 7);
+        let reserved =
+            Self::RESERVED_BYTES + (self.thread_count() as u64 - 1) * Self::BYTES_PER_THREAD;
+        let room = self.memory.map(|cap| cap.saturating_sub(reserved) / 8 * 7);
         let bytes = room.into_iter().chain(self.table).min().unwrap_or(WITHOUT_A_LIMIT);
         bytes.clamp(64 << 10, Self::MOST_TABLE_BYTES) as usize
     }

@@ -118,17 +118,17 @@ pub(crate) fn wait_for_output_to_close() -> bool {
     false
 }
 
-/// Starts loading the cache line that holds `word`, where the processor has a stable way to.
+/// Starts loading the cache line that holds `value`, where the processor has a stable way to.
 #[inline]
-pub(crate) fn prefetch(word: &AtomicU64) {
+pub(crate) fn prefetch<T>(value: &T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has SSE, and a prefetch neither reads nor writes.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(word).cast());
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = word;
+    let _ = value;
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Runs `flagstone match` in a folder of its own.
+//! Runs `flagstone match`, and the commands that go with it, in a folder of its own.
 #![allow(dead_code, reason = "each test program uses its own share of these")]
 
 use serde_json::Value;
@@ -52,10 +52,27 @@ impl Folder {
         std::fs::write(self.path(name), contents).unwrap();
     }
 
-    /// The match, kept in `out`. Options that are written after an engine, past ` -- `, follow it.
-    pub fn command(&self, options: &str, engines: &[&str]) -> Command {
+    pub fn program(&self) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_flagstone"));
         command.current_dir(&self.0).env_remove("RUST_LOG").env_remove("FLAGSTONE_LOG");
+        command
+    }
+
+    /// Runs `flagstone` with these words.
+    pub fn run(&self, words: &str) -> Run {
+        self.program().args(words.split(' ')).output().unwrap().into()
+    }
+
+    /// As `run`, for a command that must end well.
+    pub fn succeed(&self, words: &str) -> Run {
+        let run = self.run(words);
+        assert_eq!(run.status, Some(0), "{words}: {run:?}");
+        run
+    }
+
+    /// The match, kept in `out`. Options that are written after an engine, past ` -- `, follow it.
+    pub fn command(&self, options: &str, engines: &[&str]) -> Command {
+        let mut command = self.program();
         command.arg("match").args(options.split(' ')).args(["--out", "out"]);
         for engine in engines {
             let (engine, own) = engine.split_once(" -- ").unwrap_or((engine, ""));

@@ -9,6 +9,7 @@ use super::Finish;
 use crate::arena::outside::{Dialect, Launch};
 use crate::arena::runner::Match;
 use crate::arena::settings::{OpeningSource, Settings};
+use crate::arena::shard::Shard;
 use crate::arena::sprt::Sprt;
 use crate::arena::table::table;
 use crate::gomoku::{self, Rule};
@@ -58,6 +59,9 @@ pub(super) struct Arguments {
     /// Stop once it is clear whether the first engine gains ELO0 or ELO1
     #[arg(long, value_name = "ELO0,ELO1[,ALPHA,BETA]", allow_hyphen_values = true)]
     sprt: Option<Sprt>,
+    /// Play only part K of N; `flagstone merge` joins the parts
+    #[arg(long, value_name = "K/N", requires = "out", conflicts_with = "sprt")]
+    shard: Option<Shard>,
     #[command(flatten, next_help_heading = "Engines")]
     engines: Engines,
     #[command(flatten, next_help_heading = "Board and openings")]
@@ -127,8 +131,12 @@ struct Variant<G> {
     game: &'static str,
     rule: String,
     size: String,
-    colours: [&'static str; 2],
     opening_stones: u8,
+}
+
+/// The sides' names in the game of this name.
+pub(super) fn colours(game: &str) -> [&'static str; 2] {
+    if game == "connect4" { ["green", "pink"] } else { ["black", "white"] }
 }
 
 pub(super) fn run(arguments: &Arguments) -> Finish {
@@ -137,15 +145,14 @@ pub(super) fn run(arguments: &Arguments) -> Finish {
     if arguments.game == GameName::Gomoku {
         let (size, rule) = (given.gomoku_size(gomoku::Size::default())?, rule.unwrap_or_default());
         let empty = gomoku::Position::new(size, rule);
-        let (rule, size, colours) = (rule.to_string(), size.to_string(), ["black", "white"]);
-        play(arguments, Variant { empty, game: "gomoku", rule, size, colours, opening_stones: 5 })
+        let (rule, size) = (rule.to_string(), size.to_string());
+        play(arguments, Variant { empty, game: "gomoku", rule, size, opening_stones: 5 })
     } else if rule.is_some() || swap2 {
         Err("--rule and --swap2 are for Gomoku only".into())
     } else {
         let empty = connect4::Position::new(given.connect4_size()?);
-        let (rule, size, colours) =
-            ("standard".into(), empty.size().to_string(), ["green", "pink"]);
-        play(arguments, Variant { empty, game: "connect4", rule, size, colours, opening_stones: 6 })
+        let (rule, size) = ("standard".into(), empty.size().to_string());
+        play(arguments, Variant { empty, game: "connect4", rule, size, opening_stones: 6 })
     }
 }
 
@@ -175,7 +182,7 @@ where
     drop(progress);
 
     let Settings { game, size, rule, .. } = &settings;
-    write!(io::stdout(), "{game} {size} {rule}: {}", table(&standings, variant.colours))?;
+    write!(io::stdout(), "{game} {size} {rule}: {}", table(&standings, colours(game)))?;
     if standings.is_complete() {
         return Ok(ExitCode::SUCCESS);
     }
@@ -211,6 +218,7 @@ fn settings<G: OpeningNotation>(
         gauntlet: arguments.gauntlet,
         games: arguments.games.unwrap_or(if sprt.is_some() { 100_000 } else { 100 }) as usize,
         sprt,
+        shard: arguments.shard,
         openings,
         seed: board.seed,
         max_moves: board.max_moves.map(usize::from),

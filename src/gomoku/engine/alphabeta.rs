@@ -10,6 +10,7 @@ use super::table::{Bound, Entry};
 use super::tactics::Verdict;
 use super::value::{Depth, MAX_PLY, Value, Window};
 use crate::gomoku::flags::{Blocks, Cell, Rank};
+use std::ops::ControlFlow::{Break, Continue};
 
 /// What the caller expects of a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,15 +37,19 @@ pub(super) struct Node {
     pub(super) expect: Expect,
     /// Whether the opponent has an open three.
     pub(super) defending: bool,
+    /// The static estimate.
+    pub(super) estimate: Value,
+    /// Whether that has risen since the mover's last turn.
+    pub(super) improving: bool,
     /// The move to try first, and the depth that it gains.
-    first: Option<(Cell, Depth)>,
+    pub(super) first: Option<(Cell, Depth)>,
     /// A move to leave out, in the test of whether it is singular.
-    excluded: Option<Cell>,
+    pub(super) excluded: Option<Cell>,
 }
 
 /// The best of the moves tried so far.
-struct Best {
-    value: Value,
+pub(super) struct Best {
+    pub(super) value: Value,
     /// Set only by a move that exceeds alpha.
     cell: Option<Cell>,
     tried: i32,
@@ -60,7 +65,7 @@ impl Searcher<'_> {
             return Value::DRAW;
         }
         if ply + 1 >= MAX_PLY {
-            return self.board.evaluate(self.parameters);
+            return self.evaluate();
         }
         if self.is_selective() {
             match self.board.verdict() {
@@ -82,22 +87,28 @@ impl Searcher<'_> {
             }
         }
 
+        let entry = self.probe();
+        if let Some(entry) = entry.filter(|e| expect != Expect::Exact && e.settles(depth, window)) {
+            return entry.value;
+        }
         let defending = self.is_selective() && self.board.faces_open_three();
         let horizon = if defending { Depth(-self.parameters.defence_overrun) } else { Depth::ZERO };
         if depth <= horizon {
             return self.leaf(window);
         }
-        let entry = self.probe();
-        if let Some(entry) = entry.filter(|e| expect != Expect::Exact && e.settles(depth, window)) {
-            return entry.value;
-        }
-        let mut node = Node { depth, window, expect, defending, first: None, excluded: None };
-        if let Some(value) = self.guess(node) {
+        let mut node = Node { expect, ..self.node(depth, window) };
+        if let Some(value) = self.guess(node, entry) {
             return value;
         }
-        node.first = entry.and_then(|entry| {
-            entry.best_move.map(|cell| (cell, self.singular_extension(node, entry, cell)))
-        });
+        let stored_move = entry.and_then(|entry| Some((entry, entry.best_move?)));
+        if let Some((entry, cell)) = stored_move {
+            match self.singular_extension(node, entry, cell) {
+                Continue(extension) => node.first = Some((cell, extension)),
+                Break(value) => return value,
+            }
+        } else if depth >= Depth::plies(4) && self.is_selective() {
+            node.depth = depth - Depth(self.parameters.reduction_when_new);
+        }
 
         let best = self.try_moves(node);
         let bound = Bound::of(best.value, window);
@@ -105,16 +116,33 @@ impl Searcher<'_> {
         best.value
     }
 
+    /// The node at the current position, if an exact value is wanted of it.
+    pub(super) fn node(&mut self, depth: Depth, window: Window) -> Node {
+        let (ply, estimate) = (self.board.ply(), self.evaluate());
+        self.estimates[ply] = estimate;
+        Node {
+            depth,
+            window,
+            expect: Expect::Exact,
+            defending: self.is_selective() && self.board.faces_open_three(),
+            estimate,
+            improving: ply < 2 || estimate > self.estimates[ply - 2],
+            first: None,
+            excluded: None,
+        }
+    }
+
     /// Answers a four. That costs no depth, or spare fours would push a loss past the horizon.
     fn block(&mut self, blocks: Blocks, depth: Depth, mut window: Window, expect: Expect) -> Value {
         let next = if expect == Expect::Exact { expect } else { expect.of_child() };
-        let mut best = -Value::INFINITE;
+        let (ply, mut best) = (self.board.ply(), -Value::INFINITE);
+        self.estimates[ply] = self.estimates[ply.saturating_sub(2)];
         for cell in blocks.iter() {
             let value = -self.after(cell, |s| s.search(depth, -window, next));
             if value > best {
                 best = value;
                 window.alpha = window.alpha.max(value);
-                self.lines.extend_from(self.board.ply(), cell);
+                self.lines.extend_from(ply, cell);
             }
             if best >= window.beta {
                 break;
@@ -125,51 +153,15 @@ impl Searcher<'_> {
 
     /// The value at the horizon: the estimate, unless the mover wins by force.
     fn leaf(&mut self, window: Window) -> Value {
-        let estimate = self.board.evaluate(self.parameters);
+        let estimate = self.evaluate();
         if estimate >= window.beta || !self.is_selective() {
             return estimate;
         }
-        self.win_by_force().unwrap_or(estimate)
-    }
-
-    /// Gives up on a node whose estimate is far outside the window.
-    fn guess(&mut self, node: Node) -> Option<Value> {
-        let Node { depth, window, .. } = node;
-        let threatened =
-            node.defending || self.board.flags().has(!self.board.mover(), Rank::FourThree);
-        let calm = !threatened && !window.alpha.is_decisive() && !window.beta.is_decisive();
-        if !calm || node.expect == Expect::Exact || !self.is_selective() {
-            return None;
-        }
-        let p = self.parameters;
-        let estimate = self.board.evaluate(p);
-        if estimate - depth.scale(p.futility_margin) >= window.beta {
-            return Some(estimate);
-        }
-        let hopeless = estimate + (depth + Depth::PLY).scale(p.razor_margin) <= window.alpha;
-        hopeless.then(|| self.win_by_force().unwrap_or(estimate))
-    }
-
-    /// Extra depth for the stored move, if a shallower search finds every other one clearly worse.
-    fn singular_extension(&mut self, node: Node, entry: Entry, cell: Cell) -> Depth {
-        let trusted = entry.bound != Bound::Upper && entry.depth + Depth::plies(3) >= node.depth;
-        if !trusted
-            || node.depth < Depth::plies(6)
-            || entry.value.is_decisive()
-            || !self.is_selective()
-        {
-            return Depth::ZERO;
-        }
-        let window = Window::above(entry.value - node.depth.scale(self.parameters.singular_margin));
-        let depth = Depth(node.depth.0 / 2);
-        let others = Node { depth, window, expect: Expect::All, excluded: Some(cell), ..node };
-        let singular = self.try_moves(others).value <= window.alpha;
-        self.lines.clear(self.board.ply());
-        if singular { Depth(self.parameters.singular_extension) } else { Depth::ZERO }
+        self.win_by_force(estimate).unwrap_or(estimate)
     }
 
     /// Tries the stored move, then the candidates, and the remote cells only if all those lose.
-    fn try_moves(&mut self, node: Node) -> Best {
+    pub(super) fn try_moves(&mut self, node: Node) -> Best {
         let mut best =
             Best { value: -Value::INFINITE, cell: None, tried: 0, failures: Default::default() };
         if let Some((cell, extension)) = node.first
@@ -177,21 +169,15 @@ impl Searcher<'_> {
         {
             return best;
         }
-        let (flags, us) = (self.board.flags(), self.board.mover());
         let threat = if self.is_selective() { self.board.threat() } else { None };
-        let mut cells = threat.as_ref().map_or_else(|| self.board.candidates(), |t| t.defences);
-        if threat.is_some() && flags.has_four(us) {
-            cells.extend(flags.fours(us));
-        }
-        node.first.map(|first| first.0).or(node.excluded).inspect(|&cell| cells.remove(cell));
-
+        let tried = node.first.map(|first| first.0).or(node.excluded);
         let frame = self.moves.open();
-        self.list(&cells, node.depth);
+        self.list(&self.board.moves_under(threat.as_ref()), tried, node.depth);
         let mut done = self.try_listed(node, frame, &mut best);
         if let Some(threat) = threat {
             best.value = best.value.max(threat.if_ignored);
         } else if !done && best.value.is_loss() && self.is_selective() {
-            self.list(&self.board.remote_cells(), node.depth);
+            self.list(&self.board.remote_cells(), tried, node.depth);
             done = self.try_listed(node, frame, &mut best);
         }
         self.moves.close(frame);
@@ -204,10 +190,11 @@ impl Searcher<'_> {
 
     /// Tries the moves of a frame in order. Returns whether the node needs no more.
     fn try_listed(&mut self, node: Node, frame: Frame, best: &mut Best) -> bool {
-        let enough = self.late_move_limit(node);
+        let (enough, least_urge) = (self.late_move_limit(node), self.least_urge(node));
         while best.tried < enough || best.value.is_loss() {
             let Some(candidate) = self.moves.pop_best(frame) else { return false };
-            if self.try_move(node, candidate, Depth::ZERO, best) {
+            let unlikely = candidate.urge() < least_urge && !best.value.is_loss();
+            if unlikely || self.try_move(node, candidate, Depth::ZERO, best) {
                 break;
             }
         }
@@ -240,6 +227,7 @@ impl Searcher<'_> {
         }
         if value >= window.beta {
             self.history.record(&self.board, cell, node.depth, true);
+            self.history.record_answer(&self.board, cell);
             for &failure in best.failures.iter().take(best.tried as usize) {
                 self.history.record(&self.board, failure, node.depth, false);
             }
@@ -286,12 +274,5 @@ impl Searcher<'_> {
             }
             -s.search(depth, -node.window, Expect::Exact)
         })
-    }
-}
-
-impl Node {
-    /// The node at the root.
-    pub(super) fn root(depth: Depth, window: Window, defending: bool) -> Self {
-        Self { depth, window, expect: Expect::Exact, defending, first: None, excluded: None }
     }
 }

@@ -1,12 +1,11 @@
-//! The position as the search sees it: the flags, plus a hash key, the candidate moves and the
-//! sums behind the evaluation, all kept up to date move by move.
+//! The position as the search sees it: the flags, plus a hash key and the candidate moves, all kept
+//! up to date move by move.
 
-use super::parameters::Parameters;
-use super::value::{MAX_PLY, Value};
-use super::weights::Weights;
+use super::value::MAX_PLY;
 use crate::game::{Game, Side};
 use crate::gomoku::Position;
-use crate::gomoku::flags::{Cell, CellFlags, CellSet, Flags};
+use crate::gomoku::flags::{Cell, CellSet, Flags};
+use crate::simd::{Widest, with_instructions};
 use once_cell::sync::Lazy;
 
 /// The cells that a stone makes candidates: two away all round, and three along its lines.
@@ -31,25 +30,23 @@ const TURN_KEY: u64 = 0xD6E8_FEB8_6659_FD93;
 #[derive(Clone, Default)]
 struct State {
     key: u64,
-    /// The worth of each side's combinations over all empty cells.
-    worth: [i32; 2],
     near_stones: CellSet,
-    last_move: Option<Cell>,
 }
 
-pub(super) struct Board<'a> {
+pub(super) struct Board {
     flags: Flags,
-    weights: &'a Weights,
+    instructions: Widest,
     stone_keys: &'static [[u64; 2]; Cell::COUNT],
     states: Vec<State>,
-    ply: usize,
+    /// The moves since the root.
+    path: Vec<Cell>,
     mover: Side,
     empty: CellSet,
     empty_at_root: usize,
 }
 
-impl<'a> Board<'a> {
-    pub(super) fn new(position: &Position, weights: &'a Weights) -> Self {
+impl Board {
+    pub(super) fn new(position: &Position) -> Self {
         let flags = Flags::new(position, MAX_PLY);
         let mover = position.side_to_move();
         let key = if mover == Side::First { 0 } else { TURN_KEY };
@@ -64,15 +61,12 @@ impl<'a> Board<'a> {
         for cell in position.dead_stones().map(Cell::from) {
             root.key ^= STONE_KEYS[cell.index()][0] ^ STONE_KEYS[cell.index()][1];
         }
-        for cell in empty.iter() {
-            reweigh(&mut root.worth, weights, CellFlags::blank(), flags.at(cell));
-        }
         Self {
             flags,
-            weights,
+            instructions: Widest::detect(),
             stone_keys: &STONE_KEYS,
             states: vec![root; MAX_PLY + 1],
-            ply: 0,
+            path: Vec::with_capacity(MAX_PLY),
             mover,
             empty,
             empty_at_root: empty.iter().count(),
@@ -81,13 +75,11 @@ impl<'a> Board<'a> {
 
     pub(super) fn play(&mut self, cell: Cell) {
         debug_assert!(self.empty.contains(cell));
-        let mut worth = self.state().worth;
-        let weights = self.weights;
-        self.flags.place(cell, self.mover, |old, new| reweigh(&mut worth, weights, old, new));
+        with_instructions!(self.instructions, |_set| self.flags.place(cell, self.mover));
         let (key, near_stones) = (self.key_after(cell), self.state().near_stones);
-        self.ply += 1;
-        let state = &mut self.states[self.ply];
-        *state = State { key, worth, near_stones, last_move: Some(cell) };
+        self.path.push(cell);
+        let state = &mut self.states[self.path.len()];
+        *state = State { key, near_stones };
         state.near_stones.insert_around(cell, NEIGHBOURHOOD);
         self.empty.remove(cell);
         self.mover = !self.mover;
@@ -95,20 +87,24 @@ impl<'a> Board<'a> {
 
     pub(super) fn undo(&mut self) {
         self.empty.insert(self.flags.lift());
-        self.ply -= 1;
+        self.path.pop();
         self.mover = !self.mover;
     }
 
     fn state(&self) -> &State {
-        &self.states[self.ply]
+        &self.states[self.ply()]
     }
 
     pub(super) fn flags(&self) -> &Flags {
         &self.flags
     }
 
-    pub(super) fn weights(&self) -> &Weights {
-        self.weights
+    pub(super) fn path(&self) -> &[Cell] {
+        &self.path
+    }
+
+    pub(super) fn empty(&self) -> CellSet {
+        self.empty
     }
 
     pub(super) fn mover(&self) -> Side {
@@ -117,7 +113,7 @@ impl<'a> Board<'a> {
 
     /// The number of moves played since the root.
     pub(super) fn ply(&self) -> usize {
-        self.ply
+        self.path.len()
     }
 
     pub(super) fn key(&self) -> u64 {
@@ -130,11 +126,11 @@ impl<'a> Board<'a> {
 
     /// The mover's own previous move, if it was made in this search.
     pub(super) fn own_last_move(&self) -> Option<Cell> {
-        self.states[self.ply.checked_sub(1)?].last_move
+        Some(self.path[self.ply().checked_sub(2)?])
     }
 
     pub(super) fn empty_cells(&self) -> usize {
-        self.empty_at_root - self.ply
+        self.empty_at_root - self.ply()
     }
 
     /// The empty cells near a stone. Every cell that makes a four is among them.
@@ -145,19 +141,5 @@ impl<'a> Board<'a> {
     /// The empty cells that are not candidates.
     pub(super) fn remote_cells(&self) -> CellSet {
         self.empty - self.state().near_stones
-    }
-
-    /// The static estimate, for the side to move. It knows nothing of forced wins.
-    pub(super) fn evaluate(&self, p: &Parameters) -> Value {
-        let worth = self.state().worth;
-        Value::estimate(worth[self.mover] - worth[!self.mover] * p.waiting_percent / 100 + p.tempo)
-    }
-}
-
-#[inline]
-fn reweigh(worth: &mut [i32; 2], weights: &Weights, old: CellFlags, new: CellFlags) {
-    for side in Side::BOTH {
-        let of = |flags: CellFlags| weights.of(side, flags.combinations[side]).worth;
-        worth[side] += of(new) - of(old);
     }
 }

@@ -3,7 +3,7 @@
 use crate::search::Score;
 
 /// The estimate at which the odds of winning are e to 1.
-const ESTIMATE_PER_LOGIT: f64 = 250.0;
+pub(super) const ESTIMATE_PER_LOGIT: i32 = 250;
 /// What an estimate always leaves to the other side, so that only a proof reads as certain.
 const DOUBT: f64 = 0.01;
 
@@ -14,7 +14,9 @@ pub(crate) fn win_chance(score: Score) -> f64 {
         Score::Loss(_) => 0.0,
         Score::Draw => 0.5,
         Score::Estimate(value) => {
-            DOUBT + (1.0 - 2.0 * DOUBT) / (1.0 + (-f64::from(value) / ESTIMATE_PER_LOGIT).exp())
+            DOUBT
+                + (1.0 - 2.0 * DOUBT)
+                    / (1.0 + (-f64::from(value) / f64::from(ESTIMATE_PER_LOGIT)).exp())
         }
     }
 }

@@ -14,8 +14,10 @@ const FOURS_PER_LEAF: u32 = 200;
 
 impl Searcher<'_> {
     /// The value of a win by force, in a position whose verdict is open.
-    pub(super) fn win_by_force(&mut self) -> Option<Value> {
-        self.try_fours(None, &mut { FOURS_PER_LEAF }).or_else(|| self.try_promoted_moves())
+    pub(super) fn win_by_force(&mut self, estimate: Value) -> Option<Value> {
+        let hopeful = estimate >= Value(self.parameters.promoted_lead);
+        let by_fours = self.try_fours(None, &mut { FOURS_PER_LEAF });
+        by_fours.or_else(|| hopeful.then(|| self.try_promoted_moves())?)
     }
 
     /// Asks of each promoted move only whether it wins. That is cheap against an opponent with no

@@ -4,34 +4,39 @@ mod alphabeta;
 mod board;
 mod chance;
 mod forcing;
+mod guesses;
 mod ordering;
 mod parameters;
 mod ranking;
 mod root;
 mod searcher;
 mod selectivity;
+#[cfg(feature = "cli")]
+mod situation;
 mod table;
 mod tactics;
+mod team;
 #[cfg(test)]
 mod tests;
 mod value;
-mod weights;
 
 pub(crate) use self::chance::win_chance;
 pub(crate) use self::ranking::Scope;
+#[cfg(feature = "cli")]
+pub(crate) use self::{parameters::Tunable, situation::Situation};
 
 use self::parameters::Parameters;
 use self::ranking::Ranking;
-use self::root::Root;
-use self::searcher::Searcher;
 use self::table::Table;
-use self::weights::Weights;
+use self::team::Team;
+use super::network::Evaluator;
 use super::{Point, Position, Rule, Size};
 use crate::game::Game;
 use crate::search::{Clock, Limits, Report, deepen};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use std::fmt;
+use std::sync::Arc;
 
 /// A rough speed, from which the share of the hash table that a timed search needs is guessed.
 const NODES_PER_SECOND: u64 = 2_000_000;
@@ -55,8 +60,8 @@ pub struct Engine {
     parameters: Parameters,
     rng: Xoshiro256PlusPlus,
     table: Option<Table>,
-    /// The weights, and the game that they and the table's entries hold for.
-    prepared: Option<((Size, Rule), Box<Weights>)>,
+    /// The network, and the game that it and the table's entries hold for.
+    prepared: Option<((Size, Rule), Arc<Evaluator>)>,
 }
 
 impl Engine {
@@ -96,9 +101,12 @@ impl Engine {
         mut observe: impl FnMut(&Report<Point>),
     ) -> Option<Report<Point>> {
         let clock = start_clock(position, limits);
-        let mut root = self.root(position, limits, &clock)?;
-        let first_guess = root.first_guess();
-        Some(deepen(&mut root, &clock, first_guess, &mut observe))
+        let (team, rng) = self.team(position, limits)?;
+        let (leader, helpers) = team.run(&clock, rng, |mut root| {
+            let first_guess = root.first_guess();
+            deepen(&mut root, &clock, first_guess, &mut observe)
+        });
+        Some(team::agree(leader, helpers))
     }
 
     /// The best moves within `scope`, best first, each with its own score and line. `observe` sees
@@ -114,21 +122,25 @@ impl Engine {
         mut observe: impl FnMut(&[Report<Point>]),
     ) -> Vec<Report<Point>> {
         let clock = start_clock(position, limits);
-        let root = self.root(position, limits, &clock);
-        root.map_or_else(Vec::new, |root| Ranking::run(root, scope, &clock, &mut observe))
+        let Some((team, rng)) = self.team(position, limits) else { return Vec::new() };
+        team.run(&clock, rng, |root| Ranking::run(root, scope, &clock, &mut observe)).0
     }
 
     /// Fills the hash table for a later search under `limits`, heeding only their stop signal.
     pub(crate) fn ponder(&mut self, position: &Position, limits: &Limits) {
         let endless = Limits { stop: limits.stop.clone(), ..Limits::depth(u32::MAX) };
         let clock = start_clock(position, &endless);
-        if let Some(root) = self.root(position, limits, &clock) {
-            Ranking::run(root, Scope::best(1), &clock, &mut |_| {});
+        if let Some((team, rng)) = self.team(position, limits) {
+            team.run(&clock, rng, |root| Ranking::run(root, Scope::best(1), &clock, &mut |_| {}));
         }
     }
 
-    /// A search that runs by `clock`, with a table that suits `limits`, unless the game is over.
-    fn root(&mut self, position: &Position, limits: &Limits, clock: &Clock) -> Option<Root<'_>> {
+    /// All that a search needs, with a table that suits `limits`, unless the game is over.
+    fn team<'a>(
+        &'a mut self,
+        position: &'a Position,
+        limits: &Limits,
+    ) -> Option<(Team<'a>, &'a mut Xoshiro256PlusPlus)> {
         if position.outcome().is_some() {
             return None;
         }
@@ -136,23 +148,20 @@ impl Engine {
         if self.prepared.take_if(|(prepared_for, _)| *prepared_for != game).is_some() {
             self.new_game();
         }
-        let weigh = || (game, Weights::new(position.rule(), &self.parameters));
-        let (_, weights) = self.prepared.get_or_insert_with(weigh);
+        let (_, evaluator) =
+            self.prepared.get_or_insert_with(|| (game, Evaluator::built_in(game.1)));
         let table = self.table.get_or_insert_with(|| Table::new(limits.table_bytes()));
         let expected_nodes = start_clock(position, limits).expected_nodes(NODES_PER_SECOND);
-        table.begin_search(limits.table_bytes(), expected_nodes);
-
-        let searcher = Searcher::new(position, clock.clone(), table, weights, &self.parameters);
-        Some(Root::new(searcher, position.size(), &mut self.rng))
+        let (parameters, threads) = (&self.parameters, limits.thread_count());
+        table.begin_search(limits.table_bytes(), expected_nodes.saturating_mul(threads as u64));
+        Some((Team { position, table, evaluator, parameters, threads }, &mut self.rng))
     }
 
     /// Sets a search parameter, and returns whether there is one of that name.
-    #[cfg(feature = "tuning")]
-    #[doc(hidden)]
-    pub fn tune(&mut self, name: &str, value: i32) -> bool {
+    #[cfg(any(feature = "cli", feature = "tuning"))]
+    pub(crate) fn tune(&mut self, name: &str, value: i32) -> bool {
         self.new_game();
-        self.prepared = None;
-        self.parameters.by_name(name).map(|parameter| *parameter = value).is_some()
+        self.parameters.set(name, value)
     }
 }
 

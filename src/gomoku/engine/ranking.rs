@@ -3,7 +3,6 @@
 //! Nothing about the root goes into the hash table, so leaving moves out cannot mislead a later
 //! search. No verdict on the root is used either, since it may rest on a move that is left out.
 
-use super::alphabeta::Node;
 use super::ordering::Candidate;
 use super::root::{Root, is_last_iteration, score_within};
 use super::searcher::Searcher;
@@ -64,13 +63,13 @@ pub(super) struct Ranking<'a> {
 impl<'a> Ranking<'a> {
     /// The best lines, best first. There are none if every legal move is excluded.
     pub(super) fn run(
-        root: Root<'a>,
+        mut root: Root<'a>,
         scope: Scope<'_>,
         clock: &'a Clock,
         observe: &'a mut dyn FnMut(&[Report<Point>]),
     ) -> Vec<Report<Point>> {
         let guess = root.first_guess();
-        let (searcher, likely, others) = root.into_parts();
+        let (mut searcher, likely, others) = root.into_parts();
         let near = searcher.board.candidates();
         let (others, remote): (Vec<_>, _) = others.iter().partition(|&&cell| near.contains(cell));
         let allowed = |cells: Vec<Cell>| -> Vec<Line> {
@@ -81,9 +80,7 @@ impl<'a> Ranking<'a> {
         let guess = match lines.first().or(reserves.first()).map(|line| line.cell.into()) {
             None => return Vec::new(),
             Some(point) if point == guess.best_move => guess,
-            Some(point) => {
-                Report::unsearched(point, searcher.board.evaluate(searcher.parameters).into())
-            }
+            Some(point) => Report::unsearched(point, searcher.evaluate().into()),
         };
         let mut ranking = Self {
             searcher,
@@ -161,7 +158,7 @@ impl<'a> Ranking<'a> {
         if board.flags().is_forbidden(cell, board.mover()) {
             return Value::loss_at(2);
         }
-        let node = Node::root(depth, window, board.faces_open_three());
+        let node = self.searcher.node(depth, window);
         self.searcher.search_move(node, Candidate::ordinary(cell), tried, Depth::ZERO)
     }
 }

@@ -22,9 +22,9 @@ const ITERATIONS_AFTER_PROOF: u32 = 4;
 pub(super) struct Root<'a> {
     searcher: Searcher<'a>,
     /// Every move worth playing, best first.
-    moves: Vec<Cell>,
+    moves: Vec<Candidate>,
     /// The other legal moves. They are searched only if all of `moves` lose.
-    reserves: Vec<Cell>,
+    reserves: Vec<Candidate>,
     previous: Value,
     iterations_with_proof: u32,
 }
@@ -43,12 +43,7 @@ impl<'a> Root<'a> {
             Verdict::MustBlock(blocks) => blocks.iter().collect(),
             // Every move loses as fast. Blocking one five at least makes the winner find the other.
             Verdict::Lost(_) => board.flags().ranked(!board.mover(), Rank::Five).collect(),
-            Verdict::Open => match board.threat() {
-                Some(threat) => {
-                    threat.defences.iter().chain(board.flags().fours(board.mover())).collect()
-                }
-                None => board.candidates(),
-            },
+            Verdict::Open => board.moves_under(board.threat().as_ref()),
         };
         let mut root = Self {
             searcher,
@@ -65,34 +60,38 @@ impl<'a> Root<'a> {
         }
         if root.moves.is_empty() {
             // Black has only fouls left, and must still name a point.
-            root.moves.extend(all.iter().take(1));
+            root.moves.extend(all.iter().take(1).map(Candidate::ordinary));
         }
         root
     }
 
     /// The searcher, the moves worth playing and the other legal moves, for another kind of root.
     pub(super) fn into_parts(self) -> (Searcher<'a>, Vec<Cell>, Vec<Cell>) {
-        (self.searcher, self.moves, self.reserves)
+        let cells = |moves: Vec<Candidate>| moves.into_iter().map(Candidate::cell).collect();
+        (self.searcher, cells(self.moves), cells(self.reserves))
     }
 
     /// The legal moves among `cells`, most urgent first.
-    fn in_order(&mut self, cells: &CellSet, rng: Option<&mut impl Rng>) -> Vec<Cell> {
+    fn in_order(&mut self, cells: &CellSet, rng: Option<&mut impl Rng>) -> Vec<Candidate> {
         let frame = self.searcher.moves.open();
-        self.searcher.list(cells, Depth::plies(MAX_DEPTH as i32));
+        self.searcher.list(cells, None, Depth::plies(MAX_DEPTH as i32));
         let Searcher { board, moves, .. } = &mut self.searcher;
         let mut listed: Vec<_> = std::iter::from_fn(|| moves.pop_best(frame)).collect();
         if let Some(rng) = rng {
             listed.shuffle(rng);
             listed.sort_by_key(|candidate| Reverse(candidate.urge()));
         }
-        let cells = listed.into_iter().map(Candidate::cell);
-        cells.filter(|&cell| !board.flags().is_forbidden(cell, board.mover())).collect()
+        listed.retain(|candidate| !board.flags().is_forbidden(candidate.cell(), board.mover()));
+        listed
     }
 
     /// The move to play if there is no time to search.
-    pub(super) fn first_guess(&self) -> Report<Point> {
-        let estimate = self.searcher.board.evaluate(self.searcher.parameters);
-        Report::unsearched(self.moves[0].into(), self.proven_value().unwrap_or(estimate).into())
+    pub(super) fn first_guess(&mut self) -> Report<Point> {
+        let estimate = self.searcher.evaluate();
+        Report::unsearched(
+            self.moves[0].cell().into(),
+            self.proven_value().unwrap_or(estimate).into(),
+        )
     }
 
     /// The value, if the flags alone decide the game.
@@ -101,7 +100,7 @@ impl<'a> Root<'a> {
         match board.verdict() {
             _ if !self.searcher.is_selective() => None,
             Verdict::Won(value, _) | Verdict::Lost(value) => Some(value),
-            _ if board.flags().is_forbidden(self.moves[0], board.mover()) => {
+            _ if board.flags().is_forbidden(self.moves[0].cell(), board.mover()) => {
                 Some(Value::loss_at(2))
             }
             _ => None,
@@ -142,22 +141,26 @@ impl<'a> Root<'a> {
         found: &mut Option<(Value, Vec<Cell>)>,
     ) -> Value {
         let searcher = &mut self.searcher;
-        let defending = searcher.is_selective() && searcher.board.faces_open_three();
+        let node = searcher.node(depth, window);
+        let least_urge = searcher.least_urge(node);
         let mut best = -Value::INFINITE;
         for index in 0.. {
             if index == self.moves.len() && best.is_loss() && searcher.is_selective() {
                 self.moves.append(&mut self.reserves);
             }
-            let Some(&cell) = self.moves.get(index) else { break };
-            let alpha = window.alpha.max(best);
-            let node = Node::root(depth, Window { alpha, ..window }, defending);
-            let value =
-                searcher.search_move(node, Candidate::ordinary(cell), index as i32, Depth::ZERO);
+            let Some(&candidate) = self.moves.get(index) else { break };
+            if candidate.urge() < least_urge && !best.is_loss() {
+                continue;
+            }
+            let (cell, alpha) = (candidate.cell(), window.alpha.max(best));
+            let node = Node { window: Window { alpha, ..window }, ..node };
+            let value = searcher.search_move(node, candidate, index as i32, Depth::ZERO);
             if searcher.counter.expired() {
                 break;
             }
             best = best.max(value);
             if value > alpha {
+                self.moves[index] = Candidate::ordinary(cell);
                 self.moves[..=index].rotate_right(1);
                 searcher.lines.extend_from(0, cell);
                 *found = Some((value, searcher.lines.get(0).to_vec()));
@@ -176,7 +179,7 @@ impl Deepening for Root<'_> {
     fn iterate(&mut self, depth: u32) -> Option<Iteration<Point>> {
         let proven = self.proven_value();
         let (value, line) = match proven {
-            Some(value) => (value, vec![self.moves[0]]),
+            Some(value) => (value, vec![self.moves[0].cell()]),
             None => self.aspire(Depth::plies(depth as i32))?,
         };
         self.previous = value;

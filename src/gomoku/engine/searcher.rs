@@ -1,13 +1,14 @@
 //! The state of one search, which `alphabeta`, `forcing` and `root` work on.
 
 use super::board::Board;
+use super::chance::ESTIMATE_PER_LOGIT;
 use super::ordering::{History, MoveStack};
 use super::parameters::Parameters;
 use super::table::{Entry, Table};
-use super::value::{Depth, MAX_PLY};
-use super::weights::Weights;
+use super::value::{MAX_PLY, Value};
 use crate::gomoku::Position;
-use crate::gomoku::flags::{Cell, CellSet};
+use crate::gomoku::flags::Cell;
+use crate::gomoku::network::{Accumulator, Evaluator};
 use crate::search::{Clock, NodeCounter};
 
 /// Which guesses and shortcuts the search may use.
@@ -22,7 +23,8 @@ pub(super) enum Mode {
 }
 
 pub(super) struct Searcher<'a> {
-    pub(super) board: Board<'a>,
+    pub(super) board: Board,
+    pub(super) network: Accumulator<'a>,
     pub(super) table: &'a Table,
     pub(super) parameters: &'a Parameters,
     pub(super) counter: NodeCounter,
@@ -30,6 +32,8 @@ pub(super) struct Searcher<'a> {
     pub(super) history: History,
     pub(super) lines: BestLines,
     pub(super) mode: Mode,
+    /// The static estimate at each ply of the current path.
+    pub(super) estimates: [Value; MAX_PLY],
     /// How many promoted moves past the horizon lie on the current path.
     pub(super) promoted_moves_played: i32,
 }
@@ -39,11 +43,19 @@ impl<'a> Searcher<'a> {
         position: &Position,
         clock: Clock,
         table: &'a Table,
-        weights: &'a Weights,
+        evaluator: &'a Evaluator,
         parameters: &'a Parameters,
     ) -> Self {
+        let board = Board::new(position);
         Self {
-            board: Board::new(position, weights),
+            network: Accumulator::new(
+                evaluator,
+                board.flags(),
+                &board.empty(),
+                board.mover(),
+                MAX_PLY,
+            ),
+            board,
             table,
             parameters,
             counter: NodeCounter::new(clock),
@@ -51,6 +63,7 @@ impl<'a> Searcher<'a> {
             history: History::new(),
             lines: BestLines::new(),
             mode: Mode::Selective,
+            estimates: [Value::DRAW; MAX_PLY],
             promoted_moves_played: 0,
         }
     }
@@ -69,9 +82,10 @@ impl<'a> Searcher<'a> {
         result
     }
 
-    /// Adds moves to the newest frame of the move stack.
-    pub(super) fn list(&mut self, cells: &CellSet, depth: Depth) {
-        self.moves.push(cells, &self.board, &self.history, self.parameters, depth);
+    /// The static estimate, for the side to move. It knows nothing of forced wins.
+    pub(super) fn evaluate(&mut self) -> Value {
+        let log_odds = self.network.value(self.board.path());
+        Value::estimate(log_odds * ESTIMATE_PER_LOGIT / Accumulator::VALUE_ONE)
     }
 
     pub(super) fn probe(&self) -> Option<Entry> {

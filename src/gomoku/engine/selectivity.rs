@@ -6,6 +6,9 @@ use super::searcher::Searcher;
 use super::value::Depth;
 use crate::gomoku::flags::{Cell, Rank};
 
+/// An estimate further than this from alpha changes a reduction no more.
+const MOST_DEFICIT: i32 = 400;
+
 /// Sixteen times the binary logarithm, exact at powers of two and linear between them.
 fn log2_sixteenths(number: i32) -> i32 {
     let whole = number.max(1).ilog2();
@@ -15,13 +18,19 @@ fn log2_sixteenths(number: i32) -> i32 {
 impl Searcher<'_> {
     /// The depth that a move costs before any reduction. A defence has few rivals, so costs less.
     pub(super) fn cost(&self, node: Node, cell: Cell) -> Depth {
-        let is_four = self.board.flags().rank(cell, self.board.mover()) >= Rank::Four;
-        if node.defending && !is_four { Depth(self.parameters.defence_cost) } else { Depth::PLY }
+        let p = self.parameters;
+        Depth(match self.board.flags().rank(cell, self.board.mover()) {
+            _ if !self.is_selective() => Depth::PLY.0,
+            rank if rank >= Rank::Four => p.four_cost,
+            _ if node.defending => p.defence_cost,
+            rank if rank.is_forcing() => p.three_cost,
+            _ => Depth::PLY.0,
+        })
     }
 
     /// How much less deeply to try the move that follows `tried` others.
     pub(super) fn reduction(&self, node: Node, candidate: Candidate, tried: i32) -> Depth {
-        if tried == 0 || node.depth < Depth::plies(2) || !self.is_selective() {
+        if tried == 0 || node.depth <= Depth::PLY || !self.is_selective() {
             return Depth::ZERO;
         }
         let p = self.parameters;
@@ -32,13 +41,24 @@ impl Searcher<'_> {
             _ => -p.relief_for_threat,
         };
         let by_node = match node.expect {
-            Expect::Exact => -Depth::PLY.0 / 2,
+            Expect::Exact => -p.relief_when_exact,
             Expect::Cut => p.reduction_at_cut,
             Expect::All => 0,
         };
-        let urgency = (candidate.urge() - Candidate::ORDINARY_URGE).min(200);
-        let by_urge = -urgency * p.relief_for_urge / 100;
-        Depth(lateness * p.reduction_growth / (256 * 16) + by_rank + by_node + by_urge)
+        let by_urge = -candidate.urge().max(-400) * p.reduction_for_doubt / 128;
+        let deficit = (node.window.alpha.0 - node.estimate.0).clamp(-MOST_DEFICIT, MOST_DEFICIT);
+        let by_estimate = deficit * p.reduction_for_deficit / MOST_DEFICIT
+            + if node.improving { 0 } else { p.reduction_when_worse };
+        let by_order = lateness * p.reduction_growth / (256 * 16) + by_urge;
+        Depth(by_order + by_rank + by_node + by_estimate)
+    }
+
+    /// The least urge that a move needs to be tried, once another does not lose.
+    pub(super) fn least_urge(&self, node: Node) -> i32 {
+        let (p, depth) = (self.parameters, node.depth.max(Depth::ZERO));
+        let on_best_line = if node.expect == Expect::Exact { p.doubt_when_exact } else { 0 };
+        let doubt = p.doubt_base + depth.scale(p.doubt_per_ply) + on_best_line;
+        if self.is_selective() { -doubt } else { i32::MIN }
     }
 
     /// How many moves a node tries, once one of them does not lose.

@@ -48,6 +48,16 @@ impl Entry {
         at_least && self.value >= window.beta && (deep || self.value.is_win())
             || at_most && self.value <= window.alpha && (deep || self.value.is_loss())
     }
+
+    /// A static estimate, moved to this entry's value if that is a guess known to be nearer the truth.
+    pub(super) fn refines(self, estimate: Value) -> Value {
+        match self.bound {
+            _ if self.value.is_decisive() => estimate,
+            Bound::Upper => estimate.min(self.value),
+            Bound::Lower => estimate.max(self.value),
+            Bound::Exact => self.value,
+        }
+    }
 }
 
 /// An entry in one word. From the low end: value 16 bits, depth 12, move 10, whether there is a

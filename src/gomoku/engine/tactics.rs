@@ -24,7 +24,7 @@ pub(super) struct Threat {
     pub(super) if_ignored: Value,
 }
 
-impl Board<'_> {
+impl Board {
     #[inline]
     pub(super) fn verdict(&self) -> Verdict {
         let (flags, us) = (self.flags(), self.mover());
@@ -62,6 +62,16 @@ impl Board<'_> {
     /// Whether the opponent has an open three, or two fours to make at once.
     pub(super) fn faces_open_three(&self) -> bool {
         self.flags().has(!self.mover(), Rank::WinningFour)
+    }
+
+    /// The moves worth trying: under a threat its defences and any fours, and otherwise all near a stone.
+    pub(super) fn moves_under(&self, threat: Option<&Threat>) -> CellSet {
+        let Some(threat) = threat else { return self.candidates() };
+        let mut cells = threat.defences;
+        if self.flags().has_four(self.mover()) {
+            cells.extend(self.flags().fours(self.mover()));
+        }
+        cells
     }
 
     /// The opponent's fastest threat, in a position whose verdict is open.

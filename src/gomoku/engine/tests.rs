@@ -7,9 +7,9 @@ use super::searcher::{Mode, Searcher};
 use super::table::Table;
 use super::tactics::Verdict;
 use super::value::Value;
-use super::weights::Weights;
 use crate::game::{Game, Outcome};
 use crate::gomoku::flags::{Cell, Rank};
+use crate::gomoku::network::Evaluator;
 use crate::gomoku::samples::{random_positions, winning_points};
 use crate::gomoku::{BLACK, Engine, Point, Position, Rule, Size};
 use crate::search::{Clock, Deepening, Limits, Score};
@@ -20,8 +20,8 @@ fn positions(side: u32, games: u64, most_moves: usize) -> Vec<Position> {
     random_positions(Size::new(side, side).unwrap(), games, most_moves)
 }
 
-fn with_board<T>(position: &Position, look: impl FnOnce(&mut Board<'_>) -> T) -> T {
-    look(&mut Board::new(position, &Weights::new(position.rule(), &Parameters::default())))
+fn with_board<T>(position: &Position, look: impl FnOnce(&mut Board) -> T) -> T {
+    look(&mut Board::new(position))
 }
 
 fn after<T>(position: &mut Position, point: Point, look: impl FnOnce(&mut Position) -> T) -> T {
@@ -32,20 +32,18 @@ fn after<T>(position: &mut Position, point: Point, look: impl FnOnce(&mut Positi
 }
 
 /// Minimax over the engine's candidates and evaluation, with the referee judging every move.
-fn minimax(position: &mut Position, board: &mut Board<'_>, depth: u32) -> Value {
+fn minimax(position: &mut Position, searcher: &mut Searcher<'_>, depth: u32) -> Value {
+    let board = &searcher.board;
     match position.outcome() {
         Some(Outcome::Win(_)) => return Value::loss_at(board.ply()),
         Some(Outcome::Draw) => return Value::DRAW,
-        None if depth == 0 => return board.evaluate(&Parameters::default()),
+        None if depth == 0 => return searcher.evaluate(),
         None => {}
     }
     let (candidates, stuck) = (board.candidates(), Value::loss_at(board.ply() + 2));
     let moves = position.legal_moves().into_iter().filter(|&p| candidates.contains(p.into()));
     let values = moves.map(|point| {
-        board.play(point.into());
-        let value = -after(position, point, |position| minimax(position, board, depth - 1));
-        board.undo();
-        value
+        -searcher.after(point.into(), |s| after(position, point, |p| minimax(p, s, depth - 1)))
     });
     values.max().unwrap_or(stuck)
 }
@@ -54,17 +52,17 @@ fn minimax(position: &mut Position, board: &mut Board<'_>, depth: u32) -> Value 
 fn plain_alpha_beta_agrees_with_minimax() {
     let parameters = Parameters::default();
     for mut position in positions(6, 2, 30).into_iter().filter(|p| p.moves().len() % 7 == 2) {
-        let weights = Weights::new(position.rule(), &parameters);
+        let evaluator = Evaluator::built_in(position.rule());
         let mut table = Table::new(1 << 20);
         table.begin_search(1 << 20, 100_000);
         let clock = Clock::start(&Limits::depth(9), 1);
-        let searcher = Searcher::new(&position, clock, &table, &weights, &parameters);
+        let [searcher, mut plain] = [(); 2]
+            .map(|()| Searcher::new(&position, clock.clone(), &table, &evaluator, &parameters));
         let searcher = Searcher { mode: Mode::Plain, ..searcher };
         let mut root =
             Root::new(searcher, position.size(), &mut Xoshiro256PlusPlus::seed_from_u64(0));
-        let mut board = Board::new(&position, &weights);
         for depth in 1..=if position.moves().len() > 20 { 4 } else { 3 } {
-            let expected = Score::from(minimax(&mut position, &mut board, depth));
+            let expected = Score::from(minimax(&mut position, &mut plain, depth));
             assert_eq!(root.iterate(depth).unwrap().score, expected, "{depth} {position:?}");
         }
     }
@@ -72,9 +70,7 @@ fn plain_alpha_beta_agrees_with_minimax() {
 
 #[test]
 fn the_board_after_moves_equals_the_board_set_up() {
-    let parameters = Parameters::default();
-    let view =
-        |board: &mut Board<'_>| (board.key(), board.evaluate(&parameters), board.candidates());
+    let view = |board: &mut Board| (board.key(), board.candidates());
     for position in positions(12, 1, 50).iter().step_by(5) {
         let played = with_board(&Position::new(position.size(), position.rule()), |board| {
             position.moves().iter().for_each(|&point| board.play(point.into()));
@@ -88,7 +84,7 @@ fn the_board_after_moves_equals_the_board_set_up() {
             })
         };
         let empty = position.size().points().filter(|&point| position.stone_at(point).is_none());
-        assert_eq!(played.2, empty.filter(|&point| near(point)).map(Cell::from).collect());
+        assert_eq!(played.1, empty.filter(|&point| near(point)).map(Cell::from).collect());
     }
 }
 
@@ -119,8 +115,8 @@ fn loses(
 }
 
 /// The move that the flags alone call a win.
-fn static_move(weights: &Weights) -> impl FnMut(&Position) -> Option<Point> {
-    |position| match Board::new(position, weights).verdict() {
+fn static_move(position: &Position) -> Option<Point> {
+    match Board::new(position).verdict() {
         Verdict::Won(_, cell) => Some(cell.into()),
         _ => None,
     }
@@ -130,10 +126,8 @@ fn static_move(weights: &Weights) -> impl FnMut(&Position) -> Option<Point> {
 fn static_verdicts_hold_against_every_defence() {
     let mut seen = [0; 6];
     for mut position in positions(8, 6, 26) {
-        let weights = Weights::new(position.rule(), &Parameters::default());
-        let choose = &mut static_move(&weights);
-        let (Verdict::Won(value, _) | Verdict::Lost(value)) =
-            Board::new(&position, &weights).verdict()
+        let choose = &mut static_move;
+        let (Verdict::Won(value, _) | Verdict::Lost(value)) = Board::new(&position).verdict()
         else {
             assert_eq!(winning_points(&position, position.side_to_move()), []);
             continue;
@@ -182,11 +176,9 @@ fn reported_results_hold_against_every_defence() {
     for mut position in positions(7, 10, 30) {
         let report = engine.search(&position, &Limits::nodes(1500)).unwrap();
         assert!(position.legal_moves().contains(&report.best_move));
-        let weights = Weights::new(position.rule(), &Parameters::default());
-        let mut by_flags = static_move(&weights);
         // The fastest win is needed here, so the search goes on well past its first proof.
         let choose = &mut |position: &Position| {
-            by_flags(position)
+            static_move(position)
                 .or_else(|| Some(engine.search(position, &Limits::nodes(20_000))?.best_move))
         };
         let holds = match report.score {

@@ -2,8 +2,8 @@
 
 use super::class::ClassTable;
 use super::lines::{Content, Lines, Offsets, Window};
-use super::rank::{Census, Classes, CombinationTable};
-use super::{Cell, CellSet, Combination, Rank};
+use super::rank::{Census, Classes, RankTable};
+use super::{Cell, CellSet, Rank};
 use crate::game::Side;
 use crate::gomoku::point::Direction;
 use crate::gomoku::{Position, Rule};
@@ -13,13 +13,13 @@ use crate::gomoku::{Position, Rule};
 #[repr(align(8))]
 pub(crate) struct CellFlags {
     pub(crate) classes: [Classes; 2],
-    pub(crate) combinations: [Combination; 2],
+    pub(crate) ranks: [Rank; 2],
 }
 
 impl CellFlags {
     /// The flags of a stone or a wall.
     pub(crate) fn blank() -> Self {
-        Self { classes: [Classes::default(); 2], combinations: [Combination::DEAD; 2] }
+        Self { classes: [Classes::default(); 2], ranks: [Rank::Quiet; 2] }
     }
 }
 
@@ -48,7 +48,7 @@ struct Undo {
 pub(crate) struct Flags {
     rule: Rule,
     pub(super) classes: &'static ClassTable,
-    pub(super) combinations: [&'static CombinationTable; 2],
+    pub(super) ranks: [&'static RankTable; 2],
     pub(super) lines: Lines,
     cells: [CellFlags; Cell::COUNT],
     summary: Summary,
@@ -70,7 +70,7 @@ impl Flags {
         let mut flags = Self {
             rule,
             classes: ClassTable::of(rule),
-            combinations: Side::BOTH.map(|side| CombinationTable::of(rule, side)),
+            ranks: Side::BOTH.map(|side| RankTable::of(rule, side)),
             lines: Lines::walled(position.size()),
             cells: [CellFlags::blank(); Cell::COUNT],
             summary: Summary::default(),
@@ -86,22 +86,17 @@ impl Flags {
         for point in position.empty_points() {
             let cell = Cell::from(point);
             let classes = Side::BOTH.map(|side| flags.classes_on(&flags.lines, cell, side));
-            let combinations = Side::BOTH.map(|side| flags.combinations[side].get(classes[side]));
-            flags.cells[cell.index()] = CellFlags { classes, combinations };
-            flags.summary.replace(cell, CellFlags::blank(), flags.cells[cell.index()]);
+            let ranks = Side::BOTH.map(|side| flags.ranks[side].get(classes[side]));
+            flags.cells[cell.index()] = CellFlags { classes, ranks };
+            flags.summary.replace(cell, [Rank::Quiet; 2], ranks);
         }
         flags
     }
 
-    /// Places a stone on an empty cell. `observe` sees the old and new flags of each cell that
-    /// changed, so that the caller can keep sums of its own.
-    #[inline]
-    pub(crate) fn place(
-        &mut self,
-        cell: Cell,
-        side: Side,
-        mut observe: impl FnMut(CellFlags, CellFlags),
-    ) {
+    /// Places a stone on an empty cell.
+    #[allow(clippy::inline_always, reason = "only inlined code gets the wider instructions")]
+    #[inline(always)]
+    pub(crate) fn place(&mut self, cell: Cell, side: Side) {
         let undo = &mut self.log[self.placed];
         self.placed += 1;
         undo.summary.clone_from(&self.summary);
@@ -110,32 +105,34 @@ impl Flags {
         (undo.cells[0], undo.flags[0]) = (cell, self.cells[cell.index()]);
         self.cells[cell.index()] = CellFlags::blank();
 
-        // Whether a neighbour changes is unpredictable, so each is logged, and the entry is kept
-        // or overwritten without a branch.
-        let mut changes = 1;
-        let (table, tables, reach) = (self.classes, self.combinations, self.classes.reach());
-        for direction in Direction::ALL {
-            let line = self.lines.window(cell, direction);
-            for offset in line.empties().and(&reach) {
-                let (neighbour, window) = (cell.step(direction, offset), line.shifted(offset));
-                let old = self.cells[neighbour.index()];
-                let mut new = old;
-                for side in Side::BOTH {
-                    new.classes[side] =
-                        old.classes[side].with(direction, table.class(window, side));
-                    new.combinations[side] = tables[side].get(new.classes[side]);
+        // Which neighbours can change their rank is unpredictable, so each is noted, and the note
+        // is kept or overwritten without a branch.
+        let (mut changes, mut to_rank, mut noted) = (1, [cell; MOST_CHANGES], 0);
+        let (table, reach) = (self.classes, self.classes.reach());
+        Direction::each(
+            #[inline(always)]
+            |direction| {
+                let line = self.lines.window(cell, direction);
+                for offset in line.empties().and(&reach) {
+                    let (neighbour, window) = (cell.step(direction, offset), line.shifted(offset));
+                    let flags = &mut self.cells[neighbour.index()];
+                    (undo.cells[changes], undo.flags[changes]) = (neighbour, *flags);
+                    let (old, now) = (flags.classes, table.both_classes(window));
+                    flags.classes = Classes::both_with(old, direction, now);
+                    to_rank[noted] = neighbour;
+                    noted += usize::from(Classes::may_change_rank(old, flags.classes));
+                    changes += 1;
                 }
-                self.cells[neighbour.index()] = new;
-                (undo.cells[changes], undo.flags[changes]) = (neighbour, old);
-                changes += usize::from(new.classes != old.classes);
-            }
-        }
+            },
+        );
         undo.changes = changes;
 
-        for (&cell, &old) in undo.cells[..changes].iter().zip(&undo.flags) {
-            let new = self.cells[cell.index()];
-            self.summary.replace(cell, old, new);
-            observe(old, new);
+        self.summary.replace(cell, undo.flags[0].ranks, [Rank::Quiet; 2]);
+        for &neighbour in &to_rank[..noted] {
+            let flags = &mut self.cells[neighbour.index()];
+            let ranks = [self.ranks[0].get(flags.classes[0]), self.ranks[1].get(flags.classes[1])];
+            self.summary.replace(neighbour, flags.ranks, ranks);
+            flags.ranks = ranks;
         }
     }
 
@@ -156,12 +153,21 @@ impl Flags {
         self.rule
     }
 
+    pub(crate) fn lines(&self) -> &Lines {
+        &self.lines
+    }
+
+    /// The places along a line at which a stone can change a cell's class.
+    pub(crate) fn reach(&self) -> Offsets {
+        self.classes.reach()
+    }
+
     pub(crate) fn at(&self, cell: Cell) -> CellFlags {
         self.cells[cell.index()]
     }
 
     pub(crate) fn rank(&self, cell: Cell, side: Side) -> Rank {
-        self.cells[cell.index()].combinations[side].rank()
+        self.cells[cell.index()].ranks[side]
     }
 
     /// The cells where `side` would make an open three or better.
@@ -214,10 +220,11 @@ impl Flags {
 }
 
 impl Summary {
-    #[inline]
-    fn replace(&mut self, cell: Cell, old: CellFlags, new: CellFlags) {
+    #[allow(clippy::inline_always, reason = "only inlined code gets the wider instructions")]
+    #[inline(always)]
+    fn replace(&mut self, cell: Cell, old: [Rank; 2], new: [Rank; 2]) {
         for side in Side::BOTH {
-            let (old, new) = (old.combinations[side], new.combinations[side]);
+            let (old, new) = (old[side], new[side]);
             self.census[side].replace(old, new);
             self.forcing[side].toggle_if(cell, old.is_forcing() != new.is_forcing());
         }

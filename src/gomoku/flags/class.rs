@@ -107,6 +107,16 @@ impl ClassTable {
         self.classes[side][self.shape(window, side)]
     }
 
+    /// The [`class`](Self::class) for each side.
+    #[inline]
+    pub(super) fn both_classes(&self, window: Window) -> [LineClass; 2] {
+        // One addition serves both sides, since neither half of the word overflows.
+        let word = |[black, white]: [u16; 2]| u32::from(black) | u32::from(white) << 16;
+        let (before, after) = window.halves();
+        let shapes = (word(self.before[before]) + word(self.after[after])) as usize;
+        [self.classes[0][shapes % SHAPES], self.classes[1][(shapes >> 16) % SHAPES]]
+    }
+
     /// The places where an enemy stone would lower the class by more than its grade of width.
     pub(super) fn spoilers(&self, window: Window, side: Side) -> Offsets {
         let class = self.class(window, side).ungraded();

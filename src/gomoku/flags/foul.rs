@@ -47,7 +47,7 @@ impl Flags {
     /// Whether Black could play here without ending the game, by a foul or by a five.
     fn is_plain_move(&self, lines: &mut Lines, cell: Cell) -> bool {
         let classes = self.classes_on(lines, cell, BLACK);
-        let rank = self.combinations[BLACK].get(classes).rank();
+        let rank = self.ranks[BLACK].get(classes);
         rank != Rank::Foul && rank != Rank::Five && !self.has_two_real_threes(lines, cell, classes)
     }
 }

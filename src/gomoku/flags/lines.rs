@@ -10,14 +10,19 @@ use crate::gomoku::point::Direction;
 
 /// What a cell holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Content(u32);
+pub(crate) struct Content(u32);
 
 impl Content {
     pub(super) const EMPTY: Self = Self(0);
     pub(super) const WALL: Self = Self(3);
 
-    pub(super) fn stone(side: Side) -> Self {
+    pub(crate) fn stone(side: Side) -> Self {
         Self(1 + side as u32)
+    }
+
+    /// A number below four.
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
     }
 }
 
@@ -25,7 +30,7 @@ impl Content {
 ///
 /// Each place has two bits, as in a [`Window`], of which the lower is used.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Offsets(u32);
+pub(crate) struct Offsets(u32);
 
 impl Offsets {
     /// Every place up to `reach` away, but not the centre.
@@ -34,7 +39,7 @@ impl Offsets {
         Self(span & !(1 << 10))
     }
 
-    pub(super) fn and(&self, other: &Self) -> Self {
+    pub(crate) fn and(&self, other: &Self) -> Self {
         Self(self.0 & other.0)
     }
 }
@@ -61,7 +66,7 @@ impl FromIterator<i32> for Offsets {
 ///
 /// Higher bits hold more of the line, which [`shifted`](Self::shifted) brings into view.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Window(u64);
+pub(crate) struct Window(u64);
 
 impl Window {
     /// How many patterns five cells can hold.
@@ -90,18 +95,18 @@ impl Window {
     }
 
     /// The window of the cell `offset` along the line.
-    pub(super) fn shifted(self, offset: i32) -> Self {
+    pub(crate) fn shifted(self, offset: i32) -> Self {
         Self(self.0.rotate_right((2 * offset) as u32))
     }
 
     /// The empty places, the centre aside.
-    pub(super) fn empties(self) -> Offsets {
+    pub(crate) fn empties(self) -> Offsets {
         Offsets(!(self.0 | self.0 >> 1) as u32).and(&Offsets::within(5))
     }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Lines([[u64; 32]; 4]);
+pub(crate) struct Lines([[u64; 32]; 4]);
 
 impl Lines {
     /// An empty board with walls around it.
@@ -124,7 +129,7 @@ impl Lines {
     }
 
     /// Puts `content` on an empty cell, or takes it off again.
-    pub(super) fn toggle(&mut self, cell: Cell, content: Content) {
+    pub(crate) fn toggle(&mut self, cell: Cell, content: Content) {
         for direction in Direction::ALL {
             self.toggle_along(cell, direction, content);
         }
@@ -136,7 +141,7 @@ impl Lines {
         self.0[direction as usize][line] ^= u64::from(content.0) << bit;
     }
 
-    pub(super) fn window(&self, cell: Cell, direction: Direction) -> Window {
+    pub(crate) fn window(&self, cell: Cell, direction: Direction) -> Window {
         let (line, bit) = Self::locate(cell, direction);
         Window(self.0[direction as usize][line].rotate_right(bit.wrapping_sub(10)))
     }

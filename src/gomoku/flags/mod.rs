@@ -7,6 +7,7 @@
 //! 3. [`rank`] combines a cell's four classes into a [`Rank`], such as a four-three.
 //! 4. [`arrays`] keeps classes and ranks current as stones come and go.
 //! 5. [`foul`], [`defence`] and [`promotion`] answer questions that involve several cells.
+//! 6. [`patterns`] numbers each window with its classes, as the network's input.
 
 mod arrays;
 mod cell;
@@ -14,14 +15,17 @@ mod class;
 mod defence;
 mod foul;
 mod lines;
+mod patterns;
 mod promotion;
 mod rank;
 #[cfg(test)]
 mod tests;
 
-pub(super) use arrays::{CellFlags, Flags};
-pub(super) use cell::{Cell, CellSet};
-pub(super) use class::LineClass;
+pub(crate) use arrays::Flags;
+pub(crate) use cell::{Cell, CellSet};
+pub(crate) use class::LineClass;
 pub(super) use defence::Blocks;
+pub(super) use lines::{Content, Lines, Offsets};
+pub(crate) use patterns::{Arm, Pattern, PatternId, Patterns};
 pub(super) use promotion::Promotion;
-pub(super) use rank::{Combination, Rank};
+pub(super) use rank::Rank;

@@ -1,10 +1,11 @@
-//! A cell's four line classes taken together: their combination, and its rank as a threat.
+//! A cell's four line classes taken together: their rank as a threat.
 
 use super::LineClass;
 use crate::game::Side;
 use crate::gomoku::Rule;
 use crate::gomoku::point::Direction;
 use once_cell::sync::Lazy;
+use std::array::from_fn;
 
 /// How strong a threat a stone makes, over all four lines.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,19 +55,9 @@ impl Rank {
         }
     }
 
-    const fn from_bits(bits: u16) -> Self {
-        match bits {
-            0 => Self::Foul,
-            1 => Self::Quiet,
-            2 => Self::Three,
-            3 => Self::SupportedThree,
-            4 => Self::DoubleThree,
-            5 => Self::Four,
-            6 => Self::SupportedFour,
-            7 => Self::FourThree,
-            8 => Self::WinningFour,
-            _ => Self::Five,
-        }
+    /// Whether a stone here demands an answer: it makes an open three or better.
+    pub(crate) fn is_forcing(self) -> bool {
+        self >= Self::Three
     }
 }
 
@@ -78,6 +69,32 @@ impl Classes {
     pub(super) fn with(self, direction: Direction, class: LineClass) -> Self {
         let shift = 4 * direction as u16;
         Self(self.0 & !(15 << shift) | (class as u16) << shift)
+    }
+
+    /// Both sides' classes as one word, Black's in its lower half.
+    fn word([black, white]: [Self; 2]) -> u32 {
+        u32::from(black.0) | u32::from(white.0) << 16
+    }
+
+    /// [`with`](Self::with), for both sides at once.
+    #[inline]
+    pub(super) fn both_with(
+        old: [Self; 2],
+        direction: Direction,
+        now: [LineClass; 2],
+    ) -> [Self; 2] {
+        let (shift, now) = (4 * direction as u32, now[0] as u32 | (now[1] as u32) << 16);
+        let word = Self::word(old) & !(0x000F_000F << shift) | now << shift;
+        [Self(word as u16), Self((word >> 16) as u16)]
+    }
+
+    /// False if the ranks must be the same: with no open three or better, a cell is quiet.
+    #[inline]
+    #[allow(clippy::needless_bitwise_bool, reason = "a second branch would be mispredicted")]
+    pub(super) fn may_change_rank(old: [Self; 2], new: [Self; 2]) -> bool {
+        const TO_TOP_BIT: u32 = (8 - LineClass::OpenThree as u32) * 0x1111_1111;
+        let (old, new) = (Self::word(old), Self::word(new));
+        (old != new) & (((old + TO_TOP_BIT) | (new + TO_TOP_BIT)) & 0x8888_8888 != 0)
     }
 
     pub(crate) fn along(self, direction: Direction) -> LineClass {
@@ -102,89 +119,47 @@ impl Classes {
     }
 }
 
-/// Four classes in no order, with their rank. It indexes the engine's tables of weights.
+/// The rank of every four classes.
 ///
-/// The low four bits are the rank, so that reading it takes no further look-up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Combination(u16);
-
-impl Combination {
-    /// An array of this length can be indexed by any combination without a bounds check.
-    pub(crate) const SLOTS: usize = 1 << 12;
-
-    /// Four dead lines, which is also what a stone or a wall counts as.
-    pub(super) const DEAD: Self = Self::new(0, Rank::Quiet);
-
-    const fn new(index: usize, rank: Rank) -> Self {
-        Self((index as u16) << 4 | rank as u16)
-    }
-
-    /// All 2,380 combinations with their classes in ascending order, for a side that has or lacks
-    /// renju's restrictions.
-    pub(crate) fn all(restricted: bool) -> impl Iterator<Item = (Self, [LineClass; 4])> {
-        let from = |least: LineClass| LineClass::ALL.into_iter().skip(least as usize);
-        from(LineClass::Dead)
-            .flat_map(move |a| from(a).map(move |b| (a, b)))
-            .flat_map(move |(a, b)| from(b).map(move |c| (a, b, c)))
-            .flat_map(move |(a, b, c)| from(c).map(move |d| [a, b, c, d]))
-            .enumerate()
-            .map(move |(index, classes)| (Self::new(index, Rank::of(classes, restricted)), classes))
-    }
-
-    pub(crate) fn index(self) -> usize {
-        usize::from(self.0 >> 4)
-    }
-
-    pub(crate) fn rank(self) -> Rank {
-        Rank::from_bits(self.0 & 15)
-    }
-
-    /// Whether a stone here demands an answer: it makes an open three or better.
-    pub(crate) fn is_forcing(self) -> bool {
-        self.0 & 15 >= Rank::Three as u16
-    }
+/// Many classes count alike towards a rank, so the table is of their kinds, and stays in the cache.
+pub(super) struct RankTable {
+    /// The two kinds in each byte of [`Classes`], as one number.
+    pairs: [u8; 256],
+    ranks: [[Rank; 64]; 64],
 }
 
-/// The combination of every four classes.
-pub(super) struct CombinationTable(Box<[Combination; 1 << 16]>);
+impl RankTable {
+    /// The least class of each kind.
+    const KINDS: [LineClass; 7] = [
+        LineClass::Dead,
+        LineClass::OpenTwo,
+        LineClass::OpenThree,
+        LineClass::Four,
+        LineClass::OpenFour,
+        LineClass::TwinFour,
+        LineClass::Five,
+    ];
 
-impl CombinationTable {
     pub(super) fn of(rule: Rule, side: Side) -> &'static Self {
-        static FREE: Lazy<CombinationTable> = Lazy::new(|| CombinationTable::build(false));
-        static RESTRICTED: Lazy<CombinationTable> = Lazy::new(|| CombinationTable::build(true));
+        static FREE: Lazy<RankTable> = Lazy::new(|| RankTable::build(false));
+        static RESTRICTED: Lazy<RankTable> = Lazy::new(|| RankTable::build(true));
         if rule.restricts(side) { &RESTRICTED } else { &FREE }
     }
 
     #[inline]
-    pub(super) fn get(&self, classes: Classes) -> Combination {
-        self.0[usize::from(classes.0)]
+    pub(super) fn get(&self, classes: Classes) -> Rank {
+        let pair = |byte: u16| usize::from(self.pairs[usize::from(byte & 255)] % 64);
+        self.ranks[pair(classes.0)][pair(classes.0 >> 8)]
     }
 
     fn build(restricted: bool) -> Self {
-        let mut table = vec![Combination::DEAD; 1 << 16];
-        for (combination, mut classes) in Combination::all(restricted) {
-            for_each_order(&mut classes, 0, &mut |order| {
-                let key = order.iter().fold(0, |key, &class| key << 4 | class as usize);
-                table[key] = combination;
-            });
+        let kind = |class| Self::KINDS.partition_point(|&least| least as usize <= class) - 1;
+        let least = |kind: usize| Self::KINDS[kind.min(Self::KINDS.len() - 1)];
+        let rank = |a, b| Rank::of([a / 8, a % 8, b / 8, b % 8].map(least), restricted);
+        Self {
+            pairs: from_fn(|byte| (kind(byte / 16) * 8 + kind(byte % 16)) as u8),
+            ranks: from_fn(|a| from_fn(|b| rank(a, b))),
         }
-        Self(table.try_into().expect("the vector has the array's length"))
-    }
-}
-
-/// Visits every permutation of the classes from `first` on.
-fn for_each_order(
-    classes: &mut [LineClass; 4],
-    first: usize,
-    visit: &mut impl FnMut([LineClass; 4]),
-) {
-    if first == classes.len() - 1 {
-        return visit(*classes);
-    }
-    for other in first..classes.len() {
-        classes.swap(first, other);
-        for_each_order(classes, first + 1, visit);
-        classes.swap(first, other);
     }
 }
 
@@ -208,17 +183,8 @@ impl Census {
     }
 
     #[inline]
-    pub(super) fn replace(&mut self, old: Combination, new: Combination) {
-        const UNITS: [u64; 16] = {
-            let (mut units, mut bits) = ([0; 16], 0);
-            while bits < 16 {
-                units[bits as usize] = Census::unit(Rank::from_bits(bits));
-                bits += 1;
-            }
-            units
-        };
-        let unit = |combination: Combination| UNITS[usize::from(combination.0 & 15)];
-        self.0 = self.0.wrapping_sub(unit(old)).wrapping_add(unit(new));
+    pub(super) fn replace(&mut self, old: Rank, new: Rank) {
+        self.0 = self.0.wrapping_sub(Self::unit(old)).wrapping_add(Self::unit(new));
     }
 
     pub(super) fn count(self, rank: Rank) -> u32 {
@@ -229,5 +195,21 @@ impl Census {
     /// Whether there is a cell that makes a four or better.
     pub(super) fn has_four(self) -> bool {
         self.0 >= Self::unit(Rank::Four)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_table_holds_the_rank_of_every_four_classes() {
+        for restricted in [false, true] {
+            let table = RankTable::build(restricted);
+            for classes in (0..=u16::MAX).map(Classes) {
+                let lines = Direction::ALL.map(|direction| classes.along(direction));
+                assert_eq!(table.get(classes), Rank::of(lines, restricted), "{lines:?}");
+            }
+        }
     }
 }

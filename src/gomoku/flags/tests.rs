@@ -70,7 +70,7 @@ fn placing_and_lifting_give_the_flags_of_a_fresh_start() {
             let moves = game.last().unwrap().moves();
             let mut flags = Flags::new(&game[0], moves.len());
             for (index, &point) in moves.iter().enumerate() {
-                flags.place(point.into(), Side::after(index), |_, _| {});
+                flags.place(point.into(), Side::after(index));
                 assert!(flags.same_as(&Flags::new(&game[index + 1], 0)), "{rule} {size} {index}");
             }
             for (index, &point) in moves.iter().enumerate().rev() {

@@ -9,6 +9,8 @@ mod store;
 
 pub(crate) use store::Store;
 
+use super::Progress;
+use super::workers::share_out;
 use crate::connect4::book::{Book, Code, Entry};
 use crate::connect4::book_entries::EntrySolver;
 use crate::connect4::{Column, Position, Size};
@@ -26,12 +28,6 @@ pub(crate) const QUICK_NODES: u64 = 60_000;
 const TRIVIAL_FACTOR: u64 = 40;
 /// Small enough to clear before each position, which makes the cost of one a little too high.
 const TRIAL_TABLE_BYTES: usize = 512 << 10;
-
-/// Hears how the work is going.
-pub(crate) trait Progress: Sync {
-    fn begin(&self, stage: &str, positions: usize);
-    fn advance(&self);
-}
 
 pub(crate) struct Builder<'a> {
     pub(crate) store: &'a Store,
@@ -143,22 +139,14 @@ impl Builder<'_> {
         work: &(impl Fn(&mut T, &Position) -> io::Result<Vec<Position>> + Sync),
     ) -> io::Result<Vec<Position>> {
         self.progress.begin(stage, positions.len());
-        let queue = Mutex::new(positions.iter());
-        let run = || {
-            let (mut tool, mut gathered) = (tool(), Vec::new());
-            while let Some(position) = queue.lock().ok().and_then(|mut queue| queue.next()) {
-                gathered.extend(work(&mut tool, position)?);
-                self.progress.advance();
-            }
-            Ok(gathered)
-        };
-        std::thread::scope(|scope| {
-            let threads: Vec<_> = (0..self.threads.get()).map(|_| scope.spawn(run)).collect();
-            let results = threads
-                .into_iter()
-                .map(|t| t.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            results.collect::<io::Result<Vec<_>>>().map(|lists| lists.concat())
-        })
+        let gathered = Mutex::new(Vec::new());
+        share_out(positions.iter(), self.threads, tool, |tool, position| {
+            let found = work(tool, position)?;
+            gathered.lock().expect("no worker has panicked").extend(found);
+            self.progress.advance();
+            io::Result::Ok(())
+        })?;
+        Ok(gathered.into_inner().expect("no worker has panicked"))
     }
 }
 
@@ -175,11 +163,6 @@ mod tests {
     use super::*;
 
     const QUICK: u64 = 400;
-
-    impl Progress for () {
-        fn begin(&self, _: &str, _: usize) {}
-        fn advance(&self) {}
-    }
 
     /// Counts the engine's turns from here on, against every reply, that the book has to answer.
     fn check_own_play(

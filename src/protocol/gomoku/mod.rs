@@ -167,7 +167,7 @@ impl Gomoku {
                 self.is_yixin_board = true;
                 let log2_kibibytes = Limits::MOST_TABLE_BYTES.ilog2() - 10;
                 Ok(Response::Lines(vec![
-                    "MESSAGE INFO MAX_THREAD_NUM 1".into(),
+                    format!("MESSAGE INFO MAX_THREAD_NUM {}", Limits::most_threads()),
                     format!("MESSAGE INFO MAX_HASH_SIZE {log2_kibibytes}"),
                 ]))
             }

@@ -42,6 +42,10 @@ pub(super) struct Problem {
 }
 
 impl Problem {
+    pub(super) fn into_cause(self) -> String {
+        self.cause
+    }
+
     pub(super) fn at(line: usize, cause: impl Display) -> Self {
         Self { line, cause: cause.to_string() }
     }

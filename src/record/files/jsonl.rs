@@ -117,6 +117,14 @@ impl Stored {
         Ok(Some(Ending { outcome, reason, detail: self.detail.clone() }))
     }
 
+    /// The game, if every move in it can be played.
+    pub(crate) fn record(&self) -> Result<AnyRecord, String> {
+        match self.reading(1) {
+            Ok((record, None)) => Ok(record),
+            Ok((_, Some(problem))) | Err(problem) => Err(problem.into_cause()),
+        }
+    }
+
     fn reading(&self, line: usize) -> Reading {
         let problem = |cause: String| Problem::at(line, cause);
         let (width, height) = words::size(&self.size).map_err(problem)?;

@@ -1,0 +1,44 @@
+//! `flagstone tune`.
+
+use super::Finish;
+use super::lab::{Board, Threads, progress_bar};
+use crate::lab::tune::{Settings, Tuning};
+use clap::value_parser;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  flagstone tune --pairs 5000 --out tuning.json")]
+pub(super) struct Arguments {
+    /// Keep the values so far in FILE; the same command resumes the run
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// The pairs of games to play
+    #[arg(long, value_name = "N", default_value_t = 5000, value_parser = value_parser!(u32).range(1..))]
+    pairs: u32,
+    /// The nodes for each move
+    #[arg(long, value_name = "N", default_value_t = 5000, value_parser = value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// Decides every game
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    board: Board,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Finish {
+    let &Arguments { pairs, nodes, seed, .. } = arguments;
+    let empty = arguments.board.empty()?;
+    let (rule, size) = (empty.rule().to_string(), empty.size().to_string());
+    let settings = &Settings { rule, size, pairs: pairs as usize, nodes, seed };
+    let (progress, threads) = (&progress_bar(), arguments.threads.count());
+    let tuned = Tuning { settings, empty, threads, progress }.run(&arguments.out)?;
+    progress.finish_and_clear();
+    for (tunable, value) in tuned {
+        writeln!(io::stdout(), "{} = {value} (from {})", tunable.name, tunable.default)?;
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,95 @@
+//! The accumulator against a count from nothing, and the file against damage.
+
+use super::layout::WEIGHT_LIMIT;
+use super::{Accumulator, Evaluator, Network};
+use crate::game::Game;
+use crate::gomoku::flags::{Cell, CellSet, Flags};
+use crate::gomoku::samples::random_positions;
+use crate::gomoku::{Point, Position, Rule, Size};
+use crate::simd::Widest;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IteratorRandom;
+use rand::{RngExt, SeedableRng};
+
+fn empty_cells(position: &Position) -> CellSet {
+    let points = position.size().points();
+    points.filter(|&point| position.stone_at(point).is_none()).map(Cell::from).collect()
+}
+
+fn accumulator<'a>(evaluator: &'a Evaluator, position: &Position) -> Accumulator<'a> {
+    let (flags, empty) = (Flags::new(position, 0), empty_cells(position));
+    Accumulator::new(evaluator, &flags, &empty, position.side_to_move(), 40)
+}
+
+fn outputs(accumulator: &mut Accumulator<'_>, path: &[Cell], cells: &CellSet) -> Vec<i32> {
+    let mut outputs = vec![accumulator.value(path)];
+    accumulator.policy(path, cells, |_, policy| outputs.push(policy));
+    outputs
+}
+
+/// Tests run with overflow checks, so the extreme networks also prove the limits of the layout.
+#[test]
+fn every_instruction_set_follows_any_path_as_a_fresh_count_does() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    let networks = [
+        Network::built_in(),
+        Network::from_rows(|_| std::array::from_fn(|_| rng.random_range(-200..200))),
+        Network::from_rows(|_| [WEIGHT_LIMIT; _]),
+        Network::from_rows(|_| [-WEIGHT_LIMIT; _]),
+    ];
+    for (network, rule) in
+        networks.iter().flat_map(|n| Rule::ALL.iter().map(move |&rule| (n, rule)))
+    {
+        let evaluator = Evaluator::new(network, rule);
+        for instructions in Widest::available() {
+            let size = Size::new(rng.random_range(7..=26), rng.random_range(7..=26)).unwrap();
+            let mut position = Position::new(size, rule);
+            let mut followed = accumulator(&evaluator, &position);
+            followed.instructions = instructions;
+            for _ in 0..12 {
+                for _ in 0..rng.random_range(0..3) {
+                    position.undo();
+                }
+                for _ in 0..rng.random_range(0..4) {
+                    let next = position.legal_moves().into_iter().choose(&mut rng);
+                    next.inspect(|&point| position.play(point).unwrap());
+                }
+                let path: Vec<Cell> = position.moves().iter().map(|&point| point.into()).collect();
+                let (mut fresh, cells) =
+                    (accumulator(&evaluator, &position), empty_cells(&position));
+                fresh.instructions = Widest::Baseline;
+                let expected = outputs(&mut fresh, &[], &cells);
+                assert_eq!(outputs(&mut followed, &path, &cells), expected, "{position:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_value_is_the_same_turned_over_or_on_a_larger_board() {
+    let value = |position: &Position, side: u32, moved: fn(Point) -> Point| {
+        let mut other = Position::new(Size::new(side, side).unwrap(), position.rule());
+        position.moves().iter().for_each(|&point| other.play(moved(point)).unwrap());
+        accumulator(&Evaluator::built_in(position.rule()), &other).value(&[])
+    };
+    for position in random_positions(Size::new(7, 7).unwrap(), 1, 12) {
+        let usual = value(&position, 23, |p| Point::new(p.x + 8, p.y + 8));
+        assert_eq!(value(&position, 23, |p| Point::new(14 - p.y, p.x + 8)), usual);
+        assert_eq!(value(&position, 26, |p| Point::new(p.x + 9, p.y + 11)), usual);
+    }
+}
+
+#[test]
+fn a_damaged_file_is_refused_with_its_cause() {
+    let good = Network::built_in().bytes().to_vec();
+    assert!(Network::from_bytes(good.clone()) == Ok(Network::built_in()));
+    let cause = |damage: fn(&mut Vec<u8>)| {
+        let mut bytes = good.clone();
+        damage(&mut bytes);
+        Network::from_bytes(bytes).err().unwrap()
+    };
+    assert!(cause(Vec::clear).contains("not a Flagstone network"));
+    assert!(cause(|bytes| bytes[7] = 9).contains("version 9"));
+    assert!(cause(|bytes| bytes.truncate(100)).contains("100 bytes"));
+    assert!(cause(|bytes| bytes[9] = 0x80).contains("too large"));
+}

@@ -1,0 +1,103 @@
+//! Fits the Gomoku network to self-play games.
+//!
+//! Training works in floating point, on [`factors`] whose sums are the network's rows. The result is
+//! rounded to integers at the end.
+
+mod adam;
+mod checkpoint;
+mod factors;
+mod lessons;
+mod model;
+mod rows;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use lessons::Lessons;
+
+use self::adam::Adam;
+use self::checkpoint::Checkpoint;
+use self::factors::Factors;
+use self::lessons::Lesson;
+use self::model::{Loss, Model};
+use super::Progress;
+use super::games::chance_for;
+use crate::gomoku::Rule;
+use crate::gomoku::network::Network;
+use crate::record::FileError;
+use crate::simd::{Widest, with_instructions};
+use rand::seq::SliceRandom;
+use std::path::Path;
+
+const BATCH: usize = 512;
+
+pub(crate) struct Training<'a> {
+    pub(crate) lessons: &'a Lessons,
+    pub(crate) epochs: usize,
+    pub(crate) learning_rate: f32,
+    pub(crate) seed: u64,
+    pub(crate) progress: &'a dyn Progress,
+}
+
+impl Training<'_> {
+    /// Trains from nothing, or from where the same training left `checkpoint`.
+    pub(crate) fn run(&self, checkpoint: &Path) -> Result<Network, FileError> {
+        let Self { lessons, epochs, learning_rate, seed, progress } = *self;
+        let factors = Factors::new();
+        let run = format!("{epochs} epochs at {learning_rate}, seed {seed}, {}", lessons.summary());
+        let checkpoint = Checkpoint { path: checkpoint, run: &run };
+        let mut adam = Adam::new(factors.random(&mut chance_for(seed, 0)));
+        let done = checkpoint.read(&mut adam)?;
+        let mut models: Vec<_> = Rule::ALL.iter().copied().map(Model::new).collect();
+        for epoch in done + 1..=epochs {
+            let mut shuffled: Vec<_> =
+                lessons.for_training.iter().map(|l| l.iter().collect()).collect();
+            let batches = batches(&mut shuffled, &mut chance_for(seed, epoch));
+            progress.begin(&format!("epoch {epoch} of {epochs}"), batches.len());
+            let mut loss = Loss::default();
+            for (index, (rule, batch)) in batches.iter().enumerate() {
+                let step = (epoch - 1) * batches.len() + index + 1;
+                let rate = learning_rate * schedule(step, epochs * batches.len());
+                with_instructions!(Widest::detect(), |_set| {
+                    let model = &mut models[*rule as usize];
+                    model.load(factors.sums(&adam.values));
+                    for lesson in *batch {
+                        model.learn(lesson, &mut loss);
+                    }
+                    adam.step(&factors.share(model.gradient()), step, rate, factors.decays());
+                    Factors::constrain(&mut adam.values);
+                });
+                progress.advance();
+            }
+            let mut held_out = Loss::default();
+            for (model, lessons) in models.iter_mut().zip(&lessons.held_out) {
+                model.load(factors.sums(&adam.values));
+                for lesson in lessons {
+                    model.test(lesson, &mut held_out);
+                }
+            }
+            progress.note(&format!("epoch {epoch}: {loss}; on held-out games {held_out}"));
+            checkpoint.write(epoch, &adam)?;
+        }
+        Ok(rows::rounded(&factors.sums(&adam.values)))
+    }
+}
+
+/// Every lesson once, in random order. Those of one batch share a rule.
+fn batches<'a, 'l>(
+    by_rule: &'a mut [Vec<&'l Lesson>],
+    chance: &mut impl rand::Rng,
+) -> Vec<(Rule, &'a [&'l Lesson])> {
+    let mut batches = Vec::new();
+    for (&rule, lessons) in Rule::ALL.iter().zip(by_rule) {
+        lessons.shuffle(chance);
+        batches.extend(lessons.chunks(BATCH).map(|batch| (rule, batch)));
+    }
+    batches.shuffle(chance);
+    batches
+}
+
+/// The share of the learning rate at a step: a short rise, then a straight fall to nothing.
+fn schedule(step: usize, steps: usize) -> f32 {
+    let passed = step as f32 / (steps + 1) as f32;
+    (passed * 50.0).min(1.0 - passed)
+}

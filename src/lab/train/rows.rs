@@ -1,0 +1,58 @@
+//! Rows of floating-point weights, and the arithmetic on them.
+//!
+//! Sums have a fixed order and no fused multiplication, so every instruction set gives the same.
+#![allow(clippy::inline_always, reason = "only inlined code gets the wider instructions")]
+
+use crate::gomoku::network::Network;
+use crate::gomoku::network::layout::{
+    ARM_ROWS, CLASS_ROWS, ONE, ROLE_ROWS, WEIGHT_ONE, WIDTH, head,
+};
+
+pub(super) type Row = [f32; WIDTH];
+pub(super) const ZERO: Row = [0.0; WIDTH];
+
+#[inline(always)]
+pub(super) fn add(sum: &mut Row, row: &Row) {
+    for (sum, x) in sum.iter_mut().zip(row) {
+        *sum += x;
+    }
+}
+
+#[inline(always)]
+pub(super) fn add_scaled(sum: &mut Row, scale: f32, row: &Row) {
+    for (sum, x) in sum.iter_mut().zip(row) {
+        *sum += scale * x;
+    }
+}
+
+#[inline(always)]
+pub(super) fn dot(a: &[Row], b: &[Row]) -> f32 {
+    let mut lanes = [0.0; 8];
+    for (a, b) in
+        a.as_flattened().as_chunks::<8>().0.iter().zip(b.as_flattened().as_chunks::<8>().0)
+    {
+        for i in 0..8 {
+            lanes[i] += a[i] * b[i];
+        }
+    }
+    lanes.iter().sum()
+}
+
+/// The place of a row of the network within its role's head, if it is in one.
+pub(super) fn place_in_head(row: usize) -> Option<usize> {
+    (row.checked_sub(ARM_ROWS)? % ROLE_ROWS).checked_sub(CLASS_ROWS)
+}
+
+/// Whether a row of the network holds weights between neurons.
+pub(super) fn joins_neurons(row: usize) -> bool {
+    let layers = [head::HIDDEN, head::DEEP, head::VALUE, head::QUERY];
+    place_in_head(row).is_some_and(|row| layers.iter().any(|layer| layer.weights.contains(&row)))
+}
+
+/// The network nearest to these rows.
+pub(super) fn rounded(table: &[Row]) -> Network {
+    Network::from_rows(|row| {
+        let one = if joins_neurons(row) { WEIGHT_ONE } else { ONE };
+        table[row].map(|weight| (weight * one as f32).round() as i16)
+    })
+}

@@ -1,0 +1,88 @@
+//! Arithmetic on blocks of 32 small integers, which compilers do not vectorise well unaided.
+//!
+//! [`Baseline`] does it in plain Rust, and defines what the other instruction sets must give.
+#![allow(clippy::inline_always, reason = "only inlined code gets the wider instructions")]
+
+use super::{Baseline, Instructions};
+use std::array::from_fn;
+
+/// One cache line of numbers.
+pub(crate) type Block = [i16; 32];
+
+/// No result may overflow.
+pub(crate) trait Blocks: Instructions {
+    /// A block in registers.
+    type Words: Copy;
+    /// Sixteen wider numbers in registers.
+    type Sums: Copy;
+
+    fn load(self, block: &Block) -> Self::Words;
+    fn store(self, words: Self::Words) -> Block;
+    /// A pair, sixteen times.
+    fn repeat(self, pair: [i16; 2]) -> Self::Words;
+    fn add(self, a: Self::Words, b: Self::Words) -> Self::Words;
+    fn subtract(self, a: Self::Words, b: Self::Words) -> Self::Words;
+    /// Each number, brought within zero and `limit`.
+    fn clip(self, words: Self::Words, limit: i16) -> Self::Words;
+    /// The products of the numbers, with each two neighbours added.
+    fn multiply_pairs(self, a: Self::Words, b: Self::Words) -> Self::Sums;
+    fn add_sums(self, a: Self::Sums, b: Self::Sums) -> Self::Sums;
+    fn store_sums(self, sums: Self::Sums) -> [i32; 16];
+    fn total(self, sums: Self::Sums) -> i32;
+}
+
+impl Blocks for Baseline {
+    type Words = Block;
+    type Sums = [i32; 16];
+
+    #[inline(always)]
+    fn load(self, block: &Block) -> Block {
+        *block
+    }
+
+    #[inline(always)]
+    fn store(self, words: Block) -> Block {
+        words
+    }
+
+    #[inline(always)]
+    fn repeat(self, pair: [i16; 2]) -> Block {
+        from_fn(|i| pair[i % 2])
+    }
+
+    #[inline(always)]
+    fn add(self, a: Block, b: Block) -> Block {
+        from_fn(|i| a[i] + b[i])
+    }
+
+    #[inline(always)]
+    fn subtract(self, a: Block, b: Block) -> Block {
+        from_fn(|i| a[i] - b[i])
+    }
+
+    #[inline(always)]
+    fn clip(self, words: Block, limit: i16) -> Block {
+        from_fn(|i| words[i].max(0).min(limit))
+    }
+
+    #[inline(always)]
+    fn multiply_pairs(self, a: Block, b: Block) -> [i32; 16] {
+        let product = |i: usize| i32::from(a[i]) * i32::from(b[i]);
+        from_fn(|pair| product(2 * pair) + product(2 * pair + 1))
+    }
+
+    #[inline(always)]
+    fn add_sums(self, a: [i32; 16], b: [i32; 16]) -> [i32; 16] {
+        from_fn(|i| a[i] + b[i])
+    }
+
+    #[inline(always)]
+    fn store_sums(self, sums: [i32; 16]) -> [i32; 16] {
+        sums
+    }
+
+    #[inline(always)]
+    fn total(self, sums: [i32; 16]) -> i32 {
+        sums.iter().sum()
+    }
+}

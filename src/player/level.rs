@@ -92,13 +92,13 @@ impl Graded for connect4::Position {
     const STYLES: [Style; 10] = [
         Style::Glance(25),
         Style::Glance(50),
-        Style::Glance(85),
-        Style::Hasty(30, 60),
-        Style::Hasty(30, 25),
-        Style::Search(30),
-        Style::Search(300),
-        Style::Search(4000),
-        Style::Search(80_000),
+        Style::Hasty(100, 70),
+        Style::Hasty(100, 35),
+        Style::Hasty(100, 11),
+        Style::Search(200),
+        Style::Search(1200),
+        Style::Search(12_000),
+        Style::Search(200_000),
         Style::Full(3_000_000),
     ];
 

@@ -3,7 +3,7 @@
 //! A file is the seven bytes `FLAGNET` and a version byte, then the rows of [`super::layout`] as
 //! little-endian 16-bit integers.
 
-use super::layout::{ROWS, WEIGHT_LIMIT, WIDTH};
+use super::layout::{NEURON_LIMIT, ROWS, WEIGHT_LIMIT, WIDTH};
 use std::borrow::Cow;
 
 const MAGIC: &[u8] = b"FLAGNET";
@@ -12,12 +12,14 @@ const VERSION: u8 = 1;
 const HEADER_BYTES: usize = MAGIC.len() + 1;
 const ROW_BYTES: usize = 2 * WIDTH;
 
+// With any valid file, the sums of the widest layer fit in 32 bits.
+const _: () = assert!(2 * WIDTH as i64 * NEURON_LIMIT as i64 * (WEIGHT_LIMIT as i64) < 1 << 31);
+
 /// The bytes of a valid file.
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Network(Cow<'static, [u8]>);
 
 impl Network {
-    #[cfg(any(feature = "tuning", test))]
     const BYTES: usize = HEADER_BYTES + ROWS * ROW_BYTES;
 
     /// The network in the program. A test checks that it is valid.
@@ -26,6 +28,7 @@ impl Network {
     /// In a build for tuning, if `FLAGSTONE_NETWORK` names a file that cannot take its place.
     pub(crate) fn built_in() -> Self {
         static FILE: &[u8] = include_bytes!("network.bin");
+        const { assert!(FILE.len() == Self::BYTES && FILE[MAGIC.len()] == VERSION) };
         #[cfg(feature = "tuning")]
         if let Some(path) = std::env::var_os("FLAGSTONE_NETWORK") {
             let network =

@@ -52,3 +52,18 @@ impl Checkpoint<'_> {
         replace_file(self.path, &bytes).map_err(|cause| FileError::new(self.path, cause))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::rows::ZERO;
+    use super::*;
+
+    #[test]
+    fn the_first_version_is_read() {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/training-v1.part");
+        let mut adam = Adam::new(vec![ZERO]);
+        assert_eq!(Checkpoint { path: &path, run: "a sample" }.read(&mut adam).unwrap(), 3);
+        let tables = [adam.values, adam.means, adam.squares];
+        assert_eq!(tables.map(|table| table[0][31].to_bits()), [0.5, -0.25, 2.0].map(f32::to_bits));
+    }
+}

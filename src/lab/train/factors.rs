@@ -11,7 +11,10 @@ use crate::gomoku::network::layout::{ARM_ROWS, ROLE_ROWS, ROWS, pair_index};
 use rand::RngExt;
 use std::collections::HashMap;
 
-const OWN_DECAY: f32 = 2.0;
+/// The decay of a row's own factor over one epoch. More games thus let rows differ more.
+const OWN_DECAY_PER_EPOCH: f32 = 800.0;
+/// The most of that in one step, which binds only when there are very few games.
+const MOST_OWN_DECAY: f32 = 2.0;
 const SHARED_DECAY: f32 = 0.02;
 
 /// What the rows that share a factor have in common.
@@ -31,7 +34,7 @@ enum Likeness {
 pub(super) struct Factors {
     /// A row, and a shared factor that is part of it.
     links: Vec<(usize, usize)>,
-    decays: Vec<f32>,
+    count: usize,
 }
 
 fn arm_pairs(arms: impl Iterator<Item = Arm> + Clone) -> impl Iterator<Item = [Arm; 2]> {
@@ -66,17 +69,18 @@ impl Factors {
             (row, *numbers.entry(likeness).or_insert(next))
         });
         let links = links.collect();
-        let decays = [vec![OWN_DECAY; ROWS], vec![SHARED_DECAY; numbers.len()]].concat();
-        Self { links, decays }
+        Self { links, count: ROWS + numbers.len() }
     }
 
-    pub(super) fn decays(&self) -> &[f32] {
-        &self.decays
+    /// Each factor's pull towards zero in one step.
+    pub(super) fn decays(&self, steps_per_epoch: usize) -> Vec<f32> {
+        let own = (OWN_DECAY_PER_EPOCH / steps_per_epoch as f32).min(MOST_OWN_DECAY);
+        (0..self.count).map(|factor| if factor < ROWS { own } else { SHARED_DECAY }).collect()
     }
 
     /// Values to begin from: zero for the rows' own factors and for biases, and small for the rest.
     pub(super) fn random(&self, chance: &mut impl RngExt) -> Vec<Row> {
-        let mut spreads = vec![0.0; self.decays.len()];
+        let mut spreads = vec![0.0; self.count];
         for &(row, factor) in &self.links {
             spreads[factor] = match rows::place_in_head(row) {
                 None => 0.05,
@@ -101,7 +105,7 @@ impl Factors {
     /// The factors' gradient, from that of the network's rows.
     #[inline(always)]
     pub(super) fn share(&self, mut gradient: Vec<Row>) -> Vec<Row> {
-        gradient.resize(self.decays.len(), ZERO);
+        gradient.resize(self.count, ZERO);
         let (own, shared) = gradient.split_at_mut(ROWS);
         for &(row, factor) in &self.links {
             add(&mut shared[factor - ROWS], &own[row]);

@@ -77,7 +77,8 @@ pub(super) fn lessons_of(record: &Record<Position>) -> Vec<Lesson> {
     };
     let lesson =
         |((mover, _, note), situation): ((Side, _, crate::record::Note), Option<Situation>)| {
-            let score = note.score?;
+            // A forced move is played at a glance, so its estimate would only blur the others.
+            let score = note.score.filter(|score| score.is_forced() || situation.is_some())?;
             let foresight = if score.is_forced() { 0.0 } else { FORESIGHT };
             let own = for_side(mover, win_chance(score) as f32);
             worth_to_black = own + foresight * (worth_to_black - own);

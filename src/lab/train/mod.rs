@@ -53,7 +53,7 @@ impl Training<'_> {
                 lessons.for_training.iter().map(|l| l.iter().collect()).collect();
             let batches = batches(&mut shuffled, &mut chance_for(seed, epoch));
             progress.begin(&format!("epoch {epoch} of {epochs}"), batches.len());
-            let mut loss = Loss::default();
+            let (mut loss, decays) = (Loss::default(), factors.decays(batches.len()));
             for (index, (rule, batch)) in batches.iter().enumerate() {
                 let step = (epoch - 1) * batches.len() + index + 1;
                 let rate = learning_rate * schedule(step, epochs * batches.len());
@@ -63,7 +63,7 @@ impl Training<'_> {
                     for lesson in *batch {
                         model.learn(lesson, &mut loss);
                     }
-                    adam.step(&factors.share(model.gradient()), step, rate, factors.decays());
+                    adam.step(&factors.share(model.gradient()), step, rate, &decays);
                     Factors::constrain(&mut adam.values);
                 });
                 progress.advance();

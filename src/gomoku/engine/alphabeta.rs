@@ -94,7 +94,7 @@ impl Searcher<'_> {
         let defending = self.is_selective() && self.board.faces_open_three();
         let horizon = if defending { Depth(-self.parameters.defence_overrun) } else { Depth::ZERO };
         if depth <= horizon {
-            return self.leaf(window);
+            return self.leaf(window, defending);
         }
         let mut node = Node { expect, ..self.node(depth, window) };
         if let Some(value) = self.guess(node, entry) {
@@ -152,12 +152,21 @@ impl Searcher<'_> {
     }
 
     /// The value at the horizon: the estimate, unless the mover wins by force.
-    fn leaf(&mut self, window: Window) -> Value {
+    fn leaf(&mut self, window: Window, defending: bool) -> Value {
         let estimate = self.evaluate();
-        if estimate >= window.beta || !self.is_selective() {
+        if !self.is_selective() {
             return estimate;
         }
-        self.win_by_force(estimate).unwrap_or(estimate)
+        let (value, bound) = if estimate >= window.beta {
+            (estimate, Bound::Lower)
+        } else {
+            self.win_by_force(estimate).map_or((estimate, Bound::Exact), |win| (win, Bound::Lower))
+        };
+        // Under a threat, depth zero promises a search of the defences.
+        if !defending || value.is_win() {
+            self.store(Entry { value, bound, depth: Depth::ZERO, best_move: None });
+        }
+        value
     }
 
     /// Tries the stored move, then the candidates, and the remote cells only if all those lose.

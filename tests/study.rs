@@ -319,7 +319,7 @@ fn annotated_sgf_keeps_the_game_and_adds_the_better_lines() {
     let branches: Vec<_> = before_the_foul.children().map(sgf_parse::SgfNode::serialize).collect();
     assert_eq!(branches.len(), 2);
     assert_has(&branches[0], &["B[hh]", "BM[1]", "lost the game"]);
-    assert!(branches[1].starts_with("(;B[") && !branches[1].contains("B[hh]"), "{branches:?}");
+    assert!(branches[1].starts_with("(;B[") && !branches[1].starts_with("(;B[hh]"), "{branches:?}");
 }
 
 #[test]

@@ -127,7 +127,10 @@ fn hints_give_their_reason() {
     );
     assert_has(&Home::new().gomoku("", "h8/a1/i8/threats"), &[" .  x  x  X (X) x  x  . "]);
     let output = Home::new().connect4("1/2/1/2/1/threats/hint");
-    assert_has(&output, &[" g ", "Hint: column 1 blocks a four", "2 loses in 1", "7 loses in 1"]);
+    assert_has(
+        &output,
+        &[" g ", "Hint: column 1 blocks a four", "(2) loses in 1", "(7) loses in 1"],
+    );
 }
 
 #[test]

@@ -178,6 +178,19 @@ fn the_screen_is_live_during_a_search_and_restored_after_ctrl_c() {
 }
 
 #[test]
+#[cfg(unix)]
+fn the_terminal_is_restored_after_a_request_to_terminate() {
+    let mut terminal = Terminal::run(&format!("play gomoku {TWO_PEOPLE}"), &[]);
+    terminal.see("to move");
+    terminal.press("c3\r");
+    terminal.see("(X)");
+    let kill = format!("kill {}", terminal.child.process_id().unwrap());
+    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    terminal.assert_ends_restored(&fresh_modes());
+    terminal.see("The game is kept");
+}
+
+#[test]
 fn the_board_follows_a_resize_and_scrolls_when_it_must() {
     let mut terminal = Terminal::run(&format!("play gomoku --size 26 {TWO_PEOPLE}"), &[]);
     terminal.see(" 1  .");

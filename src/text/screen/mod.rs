@@ -9,6 +9,7 @@ use self::game::GamePage;
 use self::pages::MenuPage;
 use self::theme::Theme;
 use super::{Home, Start};
+use once_cell::sync::Lazy;
 use ratatui::crossterm::event::{
     self, Event, KeyCode, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind,
 };
@@ -17,14 +18,16 @@ use ratatui::layout::Position;
 use ratatui::{DefaultTerminal, Frame};
 use std::error::Error;
 use std::io::{self, Write};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 /// How often the clocks and the computer's thoughts are redrawn.
 const TICK: Duration = Duration::from_millis(40);
 
-/// Set by Ctrl-C, as a key or as a signal, so that the program can restore the terminal first.
-static TERMINATED: AtomicBool = AtomicBool::new(false);
+/// Set by Ctrl-C, as a key or as a signal, and by `kill`, so that the program can restore the
+/// terminal first.
+static TERMINATED: Lazy<Arc<AtomicBool>> = Lazy::new(Arc::default);
 
 /// What a person did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,6 +72,9 @@ pub(crate) fn run(home: &Home, start: Option<Start>) -> Result<(), Box<dyn Error
         None => Box::new(MenuPage::new(String::new())),
     };
     let _ = ctrlc::set_handler(|| TERMINATED.store(true, Ordering::Relaxed));
+    // `ctrlc` can catch this too, but then also the hang-up that a match under `nohup` must ignore.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGTERM, Arc::clone(&TERMINATED));
     let shown = Screen::open().and_then(|mut screen| screen.show(&mut page, home));
     if let Some(farewell) = page.close() {
         writeln!(io::stdout(), "{farewell}")?;

@@ -17,11 +17,13 @@ from pathlib import Path
 RULE_CODES = {"freestyle": 0, "standard": 1, "renju": 4, "caro": 8, "standard-caro": 9}
 
 
+class NoAnswer(Exception):
+    pass
+
+
 class Engine:
     def __init__(self, path, nodes):
-        path = Path(path).resolve()
-        pipe = subprocess.PIPE
-        self.process = subprocess.Popen([path], cwd=path.parent, stdin=pipe, stdout=pipe, text=True)
+        self.path, self.process = Path(path).resolve(), None
         self.settings = (
             f"INFO max_node {nodes}\nINFO timeout_turn 600000\nINFO timeout_match 0\n"
             "INFO max_memory 64000000\n"
@@ -34,10 +36,15 @@ class Engine:
             if is_reply(line.strip()):
                 return line.strip()
             if line.startswith("ERROR"):
-                break
-        sys.exit(f"{self.process.args[0]} did not answer:\n{request}")
+                raise NoAnswer(f"{self.path} said {line.strip()}")
+        raise NoAnswer(f"{self.path} ended with status {self.process.wait()}")
 
     def start(self, review):
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+        pipe = subprocess.PIPE
+        self.process = subprocess.Popen([self.path], cwd=self.path.parent, stdin=pipe, stdout=pipe, text=True)
         side, rule = review["size"].split("x")[0], RULE_CODES[review["rule"]]
         self.ask(f"{self.settings}INFO rule {rule}\nSTART {side}\n", lambda line: line == "OK")
 
@@ -48,6 +55,16 @@ class Engine:
         )
         x, y = self.ask(f"BOARD\n{stones}DONE\n", lambda line: line[:1].isdigit()).split(",")
         return f"{chr(ord('a') + int(x))}{int(y) + 1}"
+
+
+def defence(opponent, review, moves):
+    """The opponent's move. One that fails is started again, once."""
+    try:
+        return opponent.move(moves)
+    except NoAnswer as failure:
+        print(f"{failure}, and is started again", file=sys.stderr)
+        opponent.start(review)
+        return opponent.move(moves)
 
 
 def result_of(flagstone, review, moves):
@@ -93,7 +110,7 @@ def main():
             winner = index % 2 if mover_wins else 1 - index % 2
             moves = game[:index] + [best["move"]] * mover_wins
             while (result := result_of(flagstone, review, moves) if moves else None) is None:
-                moves.append((ours if len(moves) % 2 == winner else theirs).move(moves))
+                moves.append(ours.move(moves) if len(moves) % 2 == winner else defence(theirs, review, moves))
             is_won = result == ["1-0", "0-1"][winner]
             claims, won, longest = claims + 1, won + is_won, max(longest, best["plies"])
             in_time += is_won and len(moves) - index <= best["plies"]

@@ -160,6 +160,11 @@ impl ClassTable {
                 examples[0][before] = Some(half);
                 examples[1][after] = Some(half);
             }
+            // Shapes are numbered from a side's own view, so equal rights give equal classes.
+            if side == Side::Second && !rule.restricts(!side) {
+                table.classes[side] = table.classes[!side];
+                continue;
+            }
             let mut known = vec![false; SHAPES];
             for &before in examples[0].iter().flatten() {
                 for &after in examples[1].iter().flatten() {

@@ -117,9 +117,11 @@ def speed(arguments: argparse.Namespace) -> None:
 
 def wins(arguments: argparse.Namespace) -> None:
     rows = [row for row in arguments.positions.read_text().splitlines() if row and row[0] != "#"]
+    settings = {key: int(value) for key, value in (info.split("=") for info in arguments.info)}
     with Engine(arguments.engine) as engine:
-        reports = [engine.move({"timeout_turn": 500}, gomoku(row.split()[0]))[-2] for row in rows]
-    print(f"{sum('score +M' in report for report in reports)} of {len(rows)} seen as forced in 500 ms")
+        for limit in [5, 20, 100, 500]:
+            reports = [engine.move({"timeout_turn": limit, **settings}, gomoku(row.split()[0]))[-2] for row in rows]
+            print(f"{sum('score +M' in report for report in reports)} of {len(rows)} seen as forced in {limit} ms")
 
 
 def main() -> None:
@@ -134,6 +136,7 @@ def main() -> None:
             command.add_argument("openings", type=Path, help="15x15 openings such as h8i9j8, one a line")
         elif measure is wins:
             command.add_argument("positions", type=Path, help="won 15x15 positions, each first on its line")
+            command.add_argument("--info", action="append", default=[], metavar="KEY=VALUE")
         else:
             command.add_argument("--game", choices=HARD, default="gomoku")
     arguments = parser.parse_args()

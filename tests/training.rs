@@ -8,7 +8,7 @@ use matches::{Folder, wait_until};
 use std::process::Stdio;
 
 const TRAIN: &str = "train games --epochs 12 --learning-rate 0.01";
-const TUNE: &str = "tune --size 7 --nodes 60 --pairs 96";
+const TUNE: &str = "tune --size 11 --nodes 60 --pairs 96";
 
 fn with_games() -> Folder {
     let folder = Folder::new();
@@ -65,13 +65,14 @@ fn training_names_what_it_cannot_use() {
 fn tuning_moves_the_parameters_alike_on_any_threads_and_after_a_kill() {
     let folder = Folder::new();
     let whole = folder.succeed(&format!("{TUNE} --threads 1 --out whole")).table;
-    let has_moved = |line: &str| match line.split([' ', ')']).collect::<Vec<_>>()[..] {
-        [_, "=", value, "(from", default, ""] => value != default,
-        _ => panic!("{line}"),
-    };
-    assert!(whole.lines().any(has_moved), "{whole}");
+    // So few games may move no value by a whole unit, but the file keeps thousandths.
+    let state: serde_json::Value = serde_json::from_str(&folder.read("whole")).unwrap();
+    let values = state["thousandths"].as_object().unwrap();
+    assert!(values.values().any(|value| value.as_i64().unwrap() % 1000 != 0), "{state}");
+    assert_eq!(whole.matches(" (from ").count(), values.len(), "{whole}");
     kill_after(&folder, &format!("{TUNE} --out parts"), "parts");
     assert_eq!(folder.succeed(&format!("{TUNE} --threads 3 --out parts")).table, whole);
+    assert_eq!(folder.read("parts"), folder.read("whole"));
     let refusal = folder.run(&format!("{TUNE} --seed 2 --out parts")).messages;
     assert!(refusal.contains("seed was 1, and now is 2"), "{refusal}");
 }
@@ -80,5 +81,6 @@ fn tuning_moves_the_parameters_alike_on_any_threads_and_after_a_kill() {
 fn tuning_of_the_first_version_is_read() {
     let folder = Folder::new();
     folder.write("state", include_str!("samples/tuning-v1.json"));
-    assert!(folder.succeed(&format!("{TUNE} --out state")).table.contains("aspiration = 77 (from"));
+    let run = folder.succeed("tune --size 7 --nodes 60 --pairs 96 --out state");
+    assert!(run.table.contains("aspiration = 77 (from"));
 }

@@ -10,7 +10,7 @@ use super::table::{Bound, Entry};
 use super::tactics::Verdict;
 use super::value::{Depth, MAX_PLY, Value, Window};
 use crate::gomoku::flags::{Blocks, Cell, Rank};
-use std::ops::ControlFlow::{Break, Continue};
+use std::ops::ControlFlow::{self, Break, Continue};
 
 /// What the caller expects of a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,19 +96,14 @@ impl Searcher<'_> {
         if depth <= horizon {
             return self.leaf(window, defending);
         }
-        let mut node = Node { expect, ..self.node(depth, window) };
+        let node = Node { expect, ..self.node(depth, window) };
         if let Some(value) = self.guess(node, entry) {
             return value;
         }
-        let stored_move = entry.and_then(|entry| Some((entry, entry.best_move?)));
-        if let Some((entry, cell)) = stored_move {
-            match self.singular_extension(node, entry, cell) {
-                Continue(extension) => node.first = Some((cell, extension)),
-                Break(value) => return value,
-            }
-        } else if depth >= Depth::plies(4) && self.is_selective() {
-            node.depth = depth - Depth(self.parameters.reduction_when_new);
-        }
+        let node = match self.with_first_move(node, entry) {
+            Continue(node) => node,
+            Break(value) => return value,
+        };
 
         let best = self.try_moves(node);
         let bound = Bound::of(best.value, window);
@@ -130,6 +125,24 @@ impl Searcher<'_> {
             first: None,
             excluded: None,
         }
+    }
+
+    /// The node with the move to try first, or less depth if there is none. Testing the stored move
+    /// may settle the node instead.
+    fn with_first_move(
+        &mut self,
+        mut node: Node,
+        entry: Option<Entry>,
+    ) -> ControlFlow<Value, Node> {
+        let hunts = node.expect == Expect::Exact && entry.and_then(Entry::proof).is_none();
+        if hunts && let Some(four) = self.trap() {
+            node.first = Some((four, Depth::ZERO));
+        } else if let Some(entry @ Entry { best_move: Some(cell), .. }) = entry {
+            node.first = Some((cell, self.singular_extension(node, entry, cell)?));
+        } else if node.depth >= Depth::plies(4) && self.is_selective() {
+            node.depth = node.depth - Depth(self.parameters.reduction_when_new);
+        }
+        Continue(node)
     }
 
     /// Answers a four. That costs no depth, or spare fours would push a loss past the horizon.

@@ -1,4 +1,4 @@
-//! Wins by force: the search at the leaves.
+//! Wins by force: the search at the leaves, and for traps in renju.
 //!
 //! The attacker tries continuous fours (VCF), and then promoted moves. A win found here is a
 //! proof. Not finding one proves nothing, since only the likely moves are tried.
@@ -9,15 +9,38 @@ use super::tactics::Verdict;
 use super::value::{Depth, MAX_PLY, Value, Window};
 use crate::gomoku::flags::{Cell, CellSet, Rank};
 
-/// The most fours tried from one leaf, so that a board full of them cannot stall an iteration.
-const FOURS_PER_LEAF: u32 = 200;
+/// What a search for continuous fours may still spend.
+struct Hunt {
+    fours: i32,
+    /// How many unlikely fours may be played along one line.
+    long_shots: u32,
+}
 
 impl Searcher<'_> {
     /// The value of a win by force, in a position whose verdict is open.
     pub(super) fn win_by_force(&mut self, estimate: Value) -> Option<Value> {
         let hopeful = estimate >= Value(self.parameters.promoted_lead);
-        let by_fours = self.try_fours(None, &mut { FOURS_PER_LEAF });
-        by_fours.or_else(|| hopeful.then(|| self.try_promoted_moves())?)
+        self.win_by_fours(0).or_else(|| hopeful.then(|| self.try_promoted_moves())?)
+    }
+
+    /// The first move of a win by fours for White in renju, near the root of the best line.
+    ///
+    /// Black's block of a bare four can make a foul of a point that has nothing to do with that
+    /// four. The policy cannot see this coming, and by the leaves the chance may have passed.
+    pub(super) fn trap(&mut self) -> Option<Cell> {
+        let ply = self.board.ply();
+        let can_trap = self.board.flags().rule().restricts(!self.board.mover());
+        if !can_trap || ply as i32 >= self.parameters.trap_plies || !self.is_selective() {
+            return None;
+        }
+        let win = self.win_by_fours(0).or_else(|| self.win_by_fours(1));
+        let first = win.map(|_| self.lines.get(ply)[0]);
+        self.lines.clear(ply);
+        first
+    }
+
+    fn win_by_fours(&mut self, long_shots: u32) -> Option<Value> {
+        self.try_fours(None, &mut Hunt { fours: self.parameters.fours_per_hunt, long_shots })
     }
 
     /// Asks of each promoted move only whether it wins. That is cheap against an opponent with no
@@ -39,8 +62,8 @@ impl Searcher<'_> {
         win
     }
 
-    /// After the first four, each must lie on a line with the one before.
-    fn try_fours(&mut self, previous: Option<Cell>, budget: &mut u32) -> Option<Value> {
+    /// A four is likely if it has support, and lies on a line with the one before.
+    fn try_fours(&mut self, previous: Option<Cell>, hunt: &mut Hunt) -> Option<Value> {
         let (flags, us) = (self.board.flags(), self.board.mover());
         if !flags.has_four(us) {
             return None;
@@ -50,19 +73,25 @@ impl Searcher<'_> {
         let forcing = *flags.forcing(us);
         forcing.iter().find_map(|cell| {
             let flags = self.board.flags();
-            let worth_trying = flags.rank(cell, us) >= least
-                && previous.is_none_or(|previous| previous.shares_five_with(cell))
-                && !flags.is_forbidden(cell, us);
-            worth_trying.then(|| self.try_four(cell, budget))?
+            let rank = flags.rank(cell, us);
+            let likely = rank >= least && previous.is_none_or(|four| four.shares_five_with(cell));
+            let stake = u32::from(!likely);
+            if rank < Rank::Four || stake > hunt.long_shots || flags.is_forbidden(cell, us) {
+                return None;
+            }
+            hunt.long_shots -= stake;
+            let win = self.try_four(cell, hunt);
+            hunt.long_shots += stake;
+            win
         })
     }
 
     /// The value of a four, if it wins against every block.
-    fn try_four(&mut self, four: Cell, budget: &mut u32) -> Option<Value> {
-        if *budget == 0 || self.board.ply() + 2 >= MAX_PLY || !self.counter.admit() {
+    fn try_four(&mut self, four: Cell, hunt: &mut Hunt) -> Option<Value> {
+        if hunt.fours == 0 || self.board.ply() + 2 >= MAX_PLY || !self.counter.admit() {
             return None;
         }
-        *budget -= 1;
+        hunt.fours -= 1;
         let ply = self.board.ply();
         self.board.play(four);
         self.lines.clear(ply + 1);
@@ -70,7 +99,7 @@ impl Searcher<'_> {
             Verdict::Lost(value) => Some(-value),
             Verdict::MustBlock(blocks) => {
                 blocks.iter().try_fold(Value::INFINITE, |slowest, block| {
-                    let value = self.attack_after(block, four, budget)?;
+                    let value = self.attack_after(block, four, hunt)?;
                     if value < slowest {
                         self.lines.extend_from(ply + 1, block);
                     }
@@ -84,7 +113,7 @@ impl Searcher<'_> {
     }
 
     /// The attacker's value once the defender has blocked `four`, if the attack still wins.
-    fn attack_after(&mut self, block: Cell, four: Cell, budget: &mut u32) -> Option<Value> {
+    fn attack_after(&mut self, block: Cell, four: Cell, hunt: &mut Hunt) -> Option<Value> {
         if !self.counter.admit() {
             return None;
         }
@@ -97,9 +126,9 @@ impl Searcher<'_> {
             // The block made a four. The attack goes on only if stopping that makes one too.
             Verdict::MustBlock(blocks) => blocks.iter().find_map(|cell| {
                 let rank = self.board.flags().rank(cell, self.board.mover());
-                (rank >= Rank::Four).then(|| self.try_four(cell, budget))?
+                (rank >= Rank::Four).then(|| self.try_four(cell, hunt))?
             }),
-            Verdict::Open => self.try_fours(Some(four), budget),
+            Verdict::Open => self.try_fours(Some(four), hunt),
             Verdict::Lost(_) => None,
         };
         self.board.undo();

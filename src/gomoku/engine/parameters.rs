@@ -69,6 +69,10 @@ parameters! {
     /// The least depth at which promotion is worth its time.
     promotion_depth = 32 ~ 0,
 
+    /// The most fours tried in one hunt, so that a board full of them cannot stall an iteration.
+    fours_per_hunt = 200 ~ 0,
+    /// How many plies of the best line are searched for a trap before their moves are.
+    trap_plies = 4 ~ 0,
     /// How many promoted moves may follow each other past the horizon.
     promoted_moves = 2 ~ 1,
     /// The least estimate at which they are tried.

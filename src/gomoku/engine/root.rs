@@ -62,7 +62,21 @@ impl<'a> Root<'a> {
             // Black has only fouls left, and must still name a point.
             root.moves.extend(all.iter().take(1).map(Candidate::ordinary));
         }
+        root.lead_with_trap();
         root
+    }
+
+    fn lead_with_trap(&mut self) {
+        let is_open = matches!(self.searcher.board.verdict(), Verdict::Open);
+        let four = is_open.then(|| self.searcher.trap()).flatten();
+        if let Some(index) = self.moves.iter().position(|listed| Some(listed.cell()) == four) {
+            self.bring_to_front(index);
+        }
+    }
+
+    fn bring_to_front(&mut self, index: usize) {
+        self.moves[index] = Candidate::ordinary(self.moves[index].cell());
+        self.moves[..=index].rotate_right(1);
     }
 
     /// The searcher, the moves worth playing and the other legal moves, for another kind of root.
@@ -107,6 +121,15 @@ impl<'a> Root<'a> {
         }
     }
 
+    /// What an earlier search proved about a forced block. This one will look only one ply ahead.
+    fn recalled_proof(&self) -> Option<Value> {
+        let Searcher { board, table, .. } = &self.searcher;
+        let (Verdict::MustBlock(_), [block]) = (board.verdict(), &self.moves[..]) else {
+            return None;
+        };
+        Some(-table.probe(board.key_after(block.cell()), 1)?.proof()?)
+    }
+
     /// Searches with a window around the last value, and widens it until the value is inside.
     /// If the search is cut off, the result is that of the last move to exceed alpha.
     fn aspire(&mut self, depth: Depth) -> Option<(Value, Vec<Cell>)> {
@@ -140,12 +163,11 @@ impl<'a> Root<'a> {
         window: Window,
         found: &mut Option<(Value, Vec<Cell>)>,
     ) -> Value {
-        let searcher = &mut self.searcher;
-        let node = searcher.node(depth, window);
-        let least_urge = searcher.least_urge(node);
+        let node = self.searcher.node(depth, window);
+        let least_urge = self.searcher.least_urge(node);
         let mut best = -Value::INFINITE;
         for index in 0.. {
-            if index == self.moves.len() && best.is_loss() && searcher.is_selective() {
+            if index == self.moves.len() && best.is_loss() && self.searcher.is_selective() {
                 self.moves.append(&mut self.reserves);
             }
             let Some(&candidate) = self.moves.get(index) else { break };
@@ -154,16 +176,15 @@ impl<'a> Root<'a> {
             }
             let (cell, alpha) = (candidate.cell(), window.alpha.max(best));
             let node = Node { window: Window { alpha, ..window }, ..node };
-            let value = searcher.search_move(node, candidate, index as i32, Depth::ZERO);
-            if searcher.counter.expired() {
+            let value = self.searcher.search_move(node, candidate, index as i32, Depth::ZERO);
+            if self.searcher.counter.expired() {
                 break;
             }
             best = best.max(value);
             if value > alpha {
-                self.moves[index] = Candidate::ordinary(cell);
-                self.moves[..=index].rotate_right(1);
-                searcher.lines.extend_from(0, cell);
-                *found = Some((value, searcher.lines.get(0).to_vec()));
+                self.bring_to_front(index);
+                self.searcher.lines.extend_from(0, cell);
+                *found = Some((value, self.searcher.lines.get(0).to_vec()));
             }
             if value >= window.beta {
                 break;
@@ -177,11 +198,15 @@ impl Deepening for Root<'_> {
     type Move = Point;
 
     fn iterate(&mut self, depth: u32) -> Option<Iteration<Point>> {
-        let proven = self.proven_value();
-        let (value, line) = match proven {
+        let (proven, recalled) = (self.proven_value(), self.recalled_proof());
+        let (mut value, mut line) = match proven {
             Some(value) => (value, vec![self.moves[0].cell()]),
             None => self.aspire(Depth::plies(depth as i32))?,
         };
+        if let Some(proof) = recalled.filter(|_| !value.is_decisive()) {
+            value = proof;
+            line.truncate(1);
+        }
         self.previous = value;
         self.iterations_with_proof += u32::from(value.is_decisive());
         let empty_cells = self.searcher.board.empty_cells();

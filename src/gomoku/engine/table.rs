@@ -49,6 +49,12 @@ impl Entry {
             || at_most && self.value <= window.alpha && (deep || self.value.is_loss())
     }
 
+    /// The value, if it proves a win or a loss.
+    pub(super) fn proof(self) -> Option<Value> {
+        let wrong_side = if self.value.is_win() { Bound::Upper } else { Bound::Lower };
+        (self.value.is_decisive() && self.bound != wrong_side).then_some(self.value)
+    }
+
     /// A static estimate, moved to this entry's value if that is a guess known to be nearer the truth.
     pub(super) fn refines(self, estimate: Value) -> Value {
         match self.bound {

@@ -10,7 +10,7 @@ use super::value::Value;
 use crate::game::{Game, Outcome};
 use crate::gomoku::flags::{Cell, Rank};
 use crate::gomoku::network::Evaluator;
-use crate::gomoku::samples::{random_positions, winning_points};
+use crate::gomoku::samples::{random_game, random_positions, winning_points};
 use crate::gomoku::{BLACK, Engine, Point, Position, Rule, Size};
 use crate::search::{Clock, Deepening, Limits, Score};
 use rand::SeedableRng;
@@ -192,6 +192,67 @@ fn reported_results_hold_against_every_defence() {
         proofs += 1;
     }
     assert!(proofs > 20, "{proofs}");
+}
+
+/// Whether the mover reaches a static win by this many fours or fewer. Every four is tried.
+fn wins_by_fours(board: &mut Board, fours: u32) -> bool {
+    fn played(board: &mut Board, cell: Cell, look: impl FnOnce(&mut Board) -> bool) -> bool {
+        board.play(cell);
+        let seen = look(board);
+        board.undo();
+        seen
+    }
+    let cannot_escape = |board: &mut Board| match board.verdict() {
+        Verdict::Lost(_) => true,
+        Verdict::MustBlock(blocks) => {
+            blocks.iter().all(|block| played(board, block, |b| wins_by_fours(b, fours - 1)))
+        }
+        Verdict::Won(..) | Verdict::Open => false,
+    };
+    match board.verdict() {
+        Verdict::Won(..) => true,
+        Verdict::Open if fours > 0 => {
+            board.candidates().iter().any(|cell| played(board, cell, cannot_escape))
+        }
+        _ => false,
+    }
+}
+
+#[test]
+fn neither_colour_overlooks_a_trap_of_two_fours_in_renju() {
+    let (mut engine, mut traps) = (Engine::with_seed(0), 0);
+    let has_trap = |p: &mut Position| p.outcome().is_none() && wins_by_fours(&mut Board::new(p), 2);
+    let games = (0..100).flat_map(|seed| random_game(Size::default(), Rule::Renju, seed, 60));
+    for mut position in games.filter(|position| static_move(position).is_none()) {
+        engine.new_game();
+        let report = engine.search(&position, &Limits::depth(2)).unwrap();
+        if position.side_to_move() == BLACK {
+            let hopes = report.depth == 2 && !report.score.is_forced();
+            let is_trapped = hopes && after(&mut position, report.best_move, has_trap);
+            assert!(!is_trapped, "{report} {position:?}");
+        } else if has_trap(&mut position) {
+            assert!(matches!(report.score, Score::Win(_)), "{report} {position:?}");
+            traps += 1;
+        }
+    }
+    assert!(traps > 15, "{traps}");
+}
+
+#[test]
+fn a_forced_block_reports_a_loss_that_is_already_proven() {
+    let (mut engine, mut blocks) = (Engine::with_seed(0), 0);
+    for mut position in positions(12, 40, 30).into_iter().filter(|p| static_move(p).is_none()) {
+        engine.new_game();
+        let report = engine.search(&position, &Limits::nodes(600)).unwrap();
+        let Score::Win(9..) = report.score else { continue };
+        position.play(report.best_move).unwrap();
+        if matches!(Board::new(&position).verdict(), Verdict::MustBlock(_)) {
+            let report = engine.search(&position, &Limits::nodes(600)).unwrap();
+            assert!(matches!(report.score, Score::Loss(_)), "{report} {position:?}");
+            blocks += 1;
+        }
+    }
+    assert!(blocks > 20, "{blocks}");
 }
 
 #[test]

@@ -111,8 +111,15 @@ fn two_engines_fill_the_board_in_the_continuous_game() {
     for (engine, nodes) in engines.iter_mut().zip([3000, 1]) {
         assert_eq!(engine.ask(&format!("INFO rule 2\nINFO max_node {nodes}\nSTART 10")), "OK");
     }
-    let (mut request, mut fives) = (String::from("BEGIN"), 0);
-    for turn in 0..100 {
+    // The first engine has an open three, so that there is a five however well the other defends.
+    let stones = |first, second| {
+        format!(
+            "3,3,{first}\n0,9,{second}\n4,3,{first}\n9,9,{second}\n5,3,{first}\n9,0,{second}\nDONE"
+        )
+    };
+    engines[1].send(&format!("YXBOARD\n{}", stones(2, 1)));
+    let (mut request, mut fives) = (format!("BOARD\n{}", stones(1, 2)), 0);
+    for turn in 6..100 {
         let engine = &mut engines[turn % 2];
         engine.send(&request);
         let report = engine.receive().unwrap();

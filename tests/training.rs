@@ -38,7 +38,7 @@ fn training_lowers_the_loss_and_resumes_to_the_same_network() {
     kill_after(&folder, &format!("{TRAIN} --out parts"), "parts.part");
     folder.succeed(&format!("{TRAIN} --out parts"));
     let [whole, parts] = ["whole", "parts"].map(|name| std::fs::read(folder.path(name)).unwrap());
-    assert!(whole.starts_with(b"FLAGNET\x01") && whole == parts);
+    assert!(whole.starts_with(b"FLAGNET\x02") && whole == parts);
     assert!(!folder.path("parts.part").exists());
 }
 

@@ -23,7 +23,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..))]
     epochs: u16,
     /// The largest step of a weight
-    #[arg(long, value_name = "X", default_value_t = 0.003, value_parser = learning_rate)]
+    #[arg(long, value_name = "X", default_value_t = 0.005, value_parser = learning_rate)]
     learning_rate: f32,
     /// Decides the first weights and the order of the positions
     #[arg(long, value_name = "N", default_value_t = 1)]

@@ -24,7 +24,7 @@ mod threats;
 pub use engine::Engine;
 pub(crate) use engine::{Scope, win_chance};
 #[cfg(feature = "cli")]
-pub(crate) use engine::{Situation, Tunable};
+pub(crate) use engine::{Sight, Situation, Tunable};
 pub use point::{NotationError, Point, Size, SizeError};
 pub use position::{MoveError, Position};
 #[cfg(feature = "cli")]

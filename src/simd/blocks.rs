@@ -24,11 +24,19 @@ pub(crate) trait Blocks: Instructions {
     fn subtract(self, a: Self::Words, b: Self::Words) -> Self::Words;
     /// Each number, brought within zero and `limit`.
     fn clip(self, words: Self::Words, limit: i16) -> Self::Words;
+    /// Each number's square over 512, rounded. The numbers must be from 0 to 511.
+    fn square(self, words: Self::Words) -> Self::Words;
     /// The products of the numbers, with each two neighbours added.
     fn multiply_pairs(self, a: Self::Words, b: Self::Words) -> Self::Sums;
     fn add_sums(self, a: Self::Sums, b: Self::Sums) -> Self::Sums;
     fn store_sums(self, sums: Self::Sums) -> [i32; 16];
     fn total(self, sums: Self::Sums) -> i32;
+
+    /// Three totals at once, and a fourth number that means nothing.
+    #[inline(always)]
+    fn totals(self, sums: [Self::Sums; 3]) -> [i32; 4] {
+        [self.total(sums[0]), self.total(sums[1]), self.total(sums[2]), 0]
+    }
 }
 
 impl Blocks for Baseline {
@@ -63,6 +71,11 @@ impl Blocks for Baseline {
     #[inline(always)]
     fn clip(self, words: Block, limit: i16) -> Block {
         from_fn(|i| words[i].max(0).min(limit))
+    }
+
+    #[inline(always)]
+    fn square(self, words: Block) -> Block {
+        from_fn(|i| ((i32::from(words[i]).pow(2) + 256) >> 9) as i16)
     }
 
     #[inline(always)]

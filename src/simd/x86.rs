@@ -42,6 +42,10 @@ blocks! {
         let raised = [_mm256_max_epi16(words[0], zero), _mm256_max_epi16(words[1], zero)];
         [_mm256_min_epi16(raised[0], limit), _mm256_min_epi16(raised[1], limit)]
     }
+    fn square(words: Halves) -> Halves {
+        let scaled = [_mm256_slli_epi16::<6>(words[0]), _mm256_slli_epi16::<6>(words[1])];
+        [_mm256_mulhrs_epi16(scaled[0], words[0]), _mm256_mulhrs_epi16(scaled[1], words[1])]
+    }
     fn multiply_pairs(a: Halves, b: Halves) -> Halves {
         [_mm256_madd_epi16(a[0], b[0]), _mm256_madd_epi16(a[1], b[1])]
     }
@@ -55,6 +59,16 @@ blocks! {
         let two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));
         _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<1>(two)))
     }
+    fn totals(sums: [Halves; 3]) -> [i32; 4] {
+        let a = _mm256_add_epi32(sums[0][0], sums[0][1]);
+        let b = _mm256_add_epi32(sums[1][0], sums[1][1]);
+        let c = _mm256_add_epi32(sums[2][0], sums[2][1]);
+        let ab = _mm256_add_epi32(_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b));
+        let cc = _mm256_add_epi32(_mm256_unpacklo_epi32(c, c), _mm256_unpackhi_epi32(c, c));
+        let all = _mm256_add_epi32(_mm256_unpacklo_epi64(ab, cc), _mm256_unpackhi_epi64(ab, cc));
+        let four = _mm_add_epi32(_mm256_castsi256_si128(all), _mm256_extracti128_si256::<1>(all));
+        transmute::<__m128i, [i32; 4]>(four)
+    }
 }
 
 blocks! {
@@ -67,6 +81,7 @@ blocks! {
     fn clip(words: __m512i, limit: i16) -> __m512i {
         _mm512_min_epi16(_mm512_max_epi16(words, _mm512_setzero_si512()), _mm512_set1_epi16(limit))
     }
+    fn square(words: __m512i) -> __m512i { _mm512_mulhrs_epi16(_mm512_slli_epi16::<6>(words), words) }
     fn multiply_pairs(a: __m512i, b: __m512i) -> __m512i { _mm512_madd_epi16(a, b) }
     fn add_sums(a: __m512i, b: __m512i) -> __m512i { _mm512_add_epi32(a, b) }
     fn store_sums(sums: __m512i) -> [i32; 16] { transmute::<__m512i, [i32; 16]>(sums) }

@@ -23,7 +23,10 @@ mod value;
 pub(crate) use self::chance::win_chance;
 pub(crate) use self::ranking::Scope;
 #[cfg(feature = "cli")]
-pub(crate) use self::{parameters::Tunable, situation::Situation};
+pub(crate) use self::{
+    parameters::Tunable,
+    situation::{Sight, Situation},
+};
 
 use self::parameters::Parameters;
 use self::ranking::Ranking;

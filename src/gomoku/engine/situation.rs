@@ -4,14 +4,21 @@ use super::board::Board;
 use super::tactics::Verdict;
 use super::value::MAX_PLY;
 use crate::game::Game;
-use crate::gomoku::flags::{Cell, PatternId, Patterns};
+use crate::gomoku::flags::{Cell, Knights, PatternId, Patterns};
 use crate::gomoku::point::Direction;
 use crate::gomoku::{Point, Position};
 
+/// What the network sees from one empty cell.
+pub(crate) struct Sight {
+    pub(crate) cell: Cell,
+    pub(crate) patterns: [PatternId; 4],
+    pub(crate) knights: Knights,
+}
+
 /// A position that the flags leave open.
 pub(crate) struct Situation {
-    /// The four patterns of each empty cell that counts. The moves worth trying come first.
-    pub(crate) cells: Box<[[PatternId; 4]]>,
+    /// Each empty cell that counts. The moves worth trying come first.
+    pub(crate) cells: Box<[Sight]>,
     /// How many moves those are.
     pub(crate) choices: usize,
     /// The one of them that was played.
@@ -38,14 +45,20 @@ impl Situation {
         let (flags, table) = (board.flags(), Patterns::of(board.flags().rule()));
         let choices = board.moves_under(board.threat().as_ref());
         let others = board.empty() - choices;
-        let patterns = |cell| Direction::ALL.map(|d| table.id(flags.lines().window(cell, d)));
-        let sees_a_stone =
-            |ids: &[PatternId; 4]| ids.iter().any(|id| table.all()[id.index()].has_stone());
+        let sight = |cell| Sight {
+            cell,
+            patterns: Direction::ALL.map(|d| table.id(flags.lines().window(cell, d))),
+            knights: Knights::of(flags.lines(), cell),
+        };
+        let sees_a_stone = |sight: &Sight| {
+            sight.knights.has_stone()
+                || sight.patterns.iter().any(|id| table.all()[id.index()].has_stone())
+        };
         Some(Self {
             cells: choices
                 .iter()
-                .map(patterns)
-                .chain(others.iter().map(patterns).filter(sees_a_stone))
+                .map(sight)
+                .chain(others.iter().map(sight).filter(sees_a_stone))
                 .collect(),
             choices: choices.iter().count(),
             played: choices.iter().position(|cell| cell == played),

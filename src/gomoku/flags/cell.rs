@@ -40,6 +40,17 @@ impl Cell {
         Self::from_index((i32::from(self.0) + stride * steps) as usize)
     }
 
+    /// The four cells that share a side with this one, and the four that share only a corner.
+    #[inline]
+    pub(crate) fn neighbours(self) -> [[Self; 4]; 2] {
+        let both_ways =
+            |a, b| [self.step(a, -1), self.step(a, 1), self.step(b, -1), self.step(b, 1)];
+        [
+            both_ways(Direction::Row, Direction::Column),
+            both_ways(Direction::Diagonal, Direction::Antidiagonal),
+        ]
+    }
+
     /// Whether the cells lie on one line, close enough to be part of one five.
     pub(crate) fn shares_five_with(self, other: Self) -> bool {
         // The walls are wider than four cells, so the difference of the indices is unambiguous.
@@ -100,6 +111,21 @@ impl CellSet {
             let bits = bits.rotate_left(centre.x().wrapping_sub(3));
             self.0[y as usize / 2] |= u64::from(bits) << (y % 2 * 32);
         }
+    }
+
+    /// These cells and their [`neighbours`](Cell::neighbours).
+    #[inline]
+    pub(crate) fn widened(&self) -> Self {
+        let before = |words: &[u64; WORDS], i: usize| words[(i + WORDS - 1) % WORDS];
+        let after = |words: &[u64; WORDS], i: usize| words[(i + 1) % WORDS];
+        let spread = |words: &[u64; WORDS], bits: u32| {
+            std::array::from_fn(|i| {
+                let up = words[i] << bits | before(words, i) >> (64 - bits);
+                let down = words[i] >> bits | after(words, i) << (64 - bits);
+                words[i] | up | down
+            })
+        };
+        Self(spread(&spread(&self.0, 1), STRIDE.into()))
     }
 
     pub(crate) fn iter(&self) -> Cells<'_> {

@@ -7,13 +7,15 @@
 //! 3. [`rank`] combines a cell's four classes into a [`Rank`], such as a four-three.
 //! 4. [`arrays`] keeps classes and ranks current as stones come and go.
 //! 5. [`foul`], [`defence`] and [`promotion`] answer questions that involve several cells.
-//! 6. [`patterns`] numbers each window with its classes, as the network's input.
+//! 6. [`patterns`] numbers each window with its classes, and [`knights`] counts the stones beside
+//!    the lines. They are the network's input.
 
 mod arrays;
 mod cell;
 mod class;
 mod defence;
 mod foul;
+mod knights;
 mod lines;
 mod patterns;
 mod promotion;
@@ -25,7 +27,8 @@ pub(crate) use arrays::Flags;
 pub(crate) use cell::{Cell, CellSet};
 pub(crate) use class::LineClass;
 pub(super) use defence::Blocks;
+pub(crate) use knights::Knights;
 pub(super) use lines::{Content, Lines, Offsets};
-pub(crate) use patterns::{Arm, Pattern, PatternId, Patterns};
+pub(crate) use patterns::{Arm, PatternId, Patterns};
 pub(super) use promotion::Promotion;
 pub(super) use rank::Rank;

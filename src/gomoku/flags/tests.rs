@@ -1,7 +1,7 @@
 //! The flags against the referee, against themselves from scratch, and against slow twins.
 
 use super::promotion::Band;
-use super::{Cell, CellSet, Flags, LineClass, Promotion, Rank};
+use super::{Cell, CellSet, Flags, Knights, LineClass, Promotion, Rank};
 use crate::game::{Game, Side};
 use crate::gomoku::point::Direction;
 use crate::gomoku::samples::{random_game, random_positions, set_up, winning_points};
@@ -242,6 +242,30 @@ fn cells_share_a_five_only_along_a_line() {
             let (dx, dy) = (a.x.abs_diff(b.x), a.y.abs_diff(b.y));
             let in_line = dx.max(dy) <= 4 && (dx == 0 || dy == 0 || dx == dy);
             assert_eq!(Cell::from(a).shares_five_with(b.into()), in_line, "{a} {b}");
+        }
+    }
+}
+
+#[test]
+fn a_widened_set_has_the_neighbours_of_its_cells() {
+    for cell in (0..Cell::COUNT).map(Cell::from_index) {
+        let expected = cell.neighbours().into_iter().flatten().chain([cell]).collect();
+        assert_eq!(CellSet::from_iter([cell]).widened(), expected, "{cell:?}");
+    }
+}
+
+#[test]
+fn knights_count_each_sides_stones_two_along_and_one_across() {
+    for position in random_positions(size(26, 7), 1, 90).iter().step_by(29) {
+        let flags = Flags::new(position, 0);
+        for point in empty_points(position) {
+            let leaps = position.stones().filter(|(stone, _)| {
+                u32::from(stone.x.abs_diff(point.x)) * u32::from(stone.y.abs_diff(point.y)) == 2
+            });
+            let [as_is, swapped] = leaps
+                .fold([Knights::default(); 2], |[a, b], (_, side)| [a.with(side), b.with(!side)]);
+            let counted = Knights::of(flags.lines(), point.into());
+            assert_eq!(Side::BOTH.map(|side| counted.seen_by(side)), [as_is, swapped]);
         }
     }
 }

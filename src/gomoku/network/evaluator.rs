@@ -2,10 +2,10 @@
 
 use super::Network;
 use super::head::Head;
-use super::layout::{Role, Views, WIDTH};
+use super::layout::{Role, Sources, WIDTH, knight_sources, pattern_sources};
 use crate::game::Side;
 use crate::gomoku::Rule;
-use crate::gomoku::flags::{PatternId, Patterns};
+use crate::gomoku::flags::{Knights, PatternId, Patterns};
 use crate::simd::Block;
 use std::array::from_fn;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -19,24 +19,27 @@ pub(crate) struct Evaluator {
     rule: Rule,
     pub(super) patterns: &'static Patterns,
     vectors: Vec<Vector>,
+    knight_vectors: Vec<Vector>,
     /// By the side to move.
     pub(super) heads: [Head; 2],
 }
 
 impl Evaluator {
     pub(crate) fn new(network: &Network, rule: Rule) -> Self {
-        let (patterns, views) = (Patterns::of(rule), Views::new());
-        let vectors = patterns.all().iter().map(|&pattern| {
-            Vector(Side::BOTH.map(|side| {
-                let (arm_row, class_row) = views.rows(pattern, side);
-                let first = Role::of(rule, side).first_class_row();
-                let classes = class_row.map_or([0; WIDTH], |row| network.row(first + row));
-                let arms = network.row(arm_row);
-                from_fn(|i| arms[i] + classes[i])
+        let row = |row: Option<usize>| row.map_or([0; WIDTH], |row| network.row(row));
+        let vector = |sources: Sources| {
+            Vector(sources.map(|rows| {
+                let [a, b] = rows.map(row);
+                from_fn(|i| a[i] + b[i])
             }))
-        });
-        let heads = Side::BOTH.map(|side| Head::new(network, Role::of(rule, side), side));
-        Self { rule, patterns, vectors: vectors.collect(), heads }
+        };
+        Self {
+            rule,
+            patterns: Patterns::of(rule),
+            vectors: pattern_sources(rule).map(vector).collect(),
+            knight_vectors: knight_sources(rule).map(vector).collect(),
+            heads: Side::BOTH.map(|side| Head::new(network, Role::of(rule, side), side)),
+        }
     }
 
     /// That of the built-in network. Engines share it, and only the last rule's is kept for them:
@@ -51,5 +54,10 @@ impl Evaluator {
     #[inline]
     pub(super) fn vector(&self, pattern: PatternId) -> &Vector {
         &self.vectors[pattern.index()]
+    }
+
+    #[inline]
+    pub(super) fn knight_vector(&self, knights: Knights) -> &Vector {
+        &self.knight_vectors[knights.index()]
     }
 }

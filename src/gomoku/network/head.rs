@@ -2,7 +2,9 @@
 #![allow(clippy::inline_always, reason = "only inlined code gets the wider instructions")]
 
 use super::Network;
-use super::layout::{NEURON_LIMIT, POOLING, Role, WEIGHT_ONE, WIDTH, head};
+use super::layout::{
+    NEURON_LIMIT, ONE, POOLING, QUERIES, Role, SQUARE_ONE, WEIGHT_ONE, WIDTH, head,
+};
 use crate::game::Side;
 use crate::simd::{Block, Blocks};
 use std::array::from_fn;
@@ -11,7 +13,7 @@ use std::array::from_fn;
 pub(super) struct Head {
     hidden: Layer<2, 1>,
     deep: Layer<1, 1>,
-    query: Layer<1, 2>,
+    query: Layer<1, { 2 * QUERIES }>,
     value_weights: Block,
     value_bias: i16,
 }
@@ -32,7 +34,7 @@ impl Head {
     pub(super) fn hidden(&self, v: impl Blocks, total: &[[i32; WIDTH]; 2]) -> Block {
         let mut pooled = [[0; WIDTH]; 2];
         for (pooled, total) in pooled.as_flattened_mut().iter_mut().zip(total.as_flattened()) {
-            *pooled = (total >> POOLING.ilog2()).min(NEURON_LIMIT) as i16;
+            *pooled = (total >> (POOLING * SQUARE_ONE / ONE).ilog2()).min(NEURON_LIMIT) as i16;
         }
         self.hidden.apply(v, &pooled, 0)[0]
     }
@@ -45,7 +47,7 @@ impl Head {
     }
 
     #[inline(always)]
-    pub(super) fn query(&self, v: impl Blocks, hidden: &Block) -> [Block; 2] {
+    pub(super) fn queries(&self, v: impl Blocks, hidden: &Block) -> [Block; 2 * QUERIES] {
         self.query.apply(v, &[*hidden], -NEURON_LIMIT)
     }
 }
@@ -60,8 +62,8 @@ struct Layer<const IN: usize, const OUT: usize> {
 
 impl<const IN: usize, const OUT: usize> Layer<IN, OUT> {
     fn new(row: impl Fn(usize) -> Block, rows: &head::Layer, mover: Side) -> Self {
-        // Two blocks are two views, and those are stored with the mover's first.
-        let stored = |block: usize, blocks: usize| (block + mover as usize) % blocks;
+        // Each two blocks are two views, and those are stored with the mover's first.
+        let stored = |block: usize, blocks: usize| (block ^ mover as usize) % blocks;
         let weights: Vec<_> = rows.weights.clone().map(&row).collect();
         let pairs = |block, half: usize, from, pair: usize| {
             from_fn(|i| {

@@ -2,7 +2,7 @@
 
 use crate::game::Side;
 use crate::gomoku::Rule;
-use crate::gomoku::flags::{Arm, LineClass, Pattern};
+use crate::gomoku::flags::{Arm, Knights, LineClass, Patterns};
 
 /// The numbers in one side's view of a cell, and the neurons in each hidden layer.
 pub(crate) const WIDTH: usize = 32;
@@ -12,8 +12,12 @@ pub(crate) const ONE: i32 = 128;
 pub(crate) const WEIGHT_ONE: i32 = 512;
 /// Where a cell's vector is clipped. The cells that one stone changes then add up within 16 bits.
 pub(crate) const CELL_LIMIT: i16 = 511;
-/// The sum over all cells is divided by this.
-pub(crate) const POOLING: i32 = 8;
+/// The integer that stands for 1.0 in the square of a clipped vector.
+pub(crate) const SQUARE_ONE: i32 = ONE * ONE / (CELL_LIMIT as i32 + 1);
+/// The sum of all cells' squares is divided by this.
+pub(crate) const POOLING: i32 = 16;
+/// A move's policy comes from its cell, the cells at its sides, and those at its corners.
+pub(crate) const QUERIES: usize = 3;
 /// Where neurons are clipped. With [`WEIGHT_LIMIT`], it keeps every layer's sums within 32 bits.
 pub(crate) const NEURON_LIMIT: i32 = 16383;
 /// No stored number is larger.
@@ -26,14 +30,15 @@ pub(crate) const fn pair_index(a: usize, b: usize) -> usize {
 
 /// The table begins with a row for each two arms. All rules share those.
 pub(crate) const ARM_ROWS: usize = pair_index(Arm::COUNT, 0);
-/// Then each role has a row for each two line classes, and then its head.
-pub(crate) const CLASS_ROWS: usize = LineClass::ALL.len() * LineClass::ALL.len();
-pub(crate) const ROLE_ROWS: usize = CLASS_ROWS + head::ROWS;
+/// Then each role has a row for each two line classes, one for each count of knights, and its head.
+const CLASS_ROWS: usize = LineClass::ALL.len() * LineClass::ALL.len();
+pub(crate) const ROWS_BEFORE_HEAD: usize = CLASS_ROWS + Knights::COUNT;
+pub(crate) const ROLE_ROWS: usize = ROWS_BEFORE_HEAD + head::ROWS;
 pub(crate) const ROWS: usize = ARM_ROWS + Role::COUNT * ROLE_ROWS;
 
 /// The rows of a head: the layers that follow the sum over all cells.
 pub(crate) mod head {
-    use super::WIDTH;
+    use super::{QUERIES, WIDTH};
     use std::ops::Range;
 
     const fn after(before: Range<usize>, rows: usize) -> Range<usize> {
@@ -56,8 +61,8 @@ pub(crate) mod head {
     pub(crate) const DEEP: Layer = layer(HIDDEN.biases, WIDTH, WIDTH);
     /// From `DEEP` to the log-odds that the mover wins.
     pub(crate) const VALUE: Layer = layer(DEEP.biases, WIDTH, 1);
-    /// From `HIDDEN` to the vector that good moves are like.
-    pub(crate) const QUERY: Layer = layer(VALUE.biases, WIDTH, 2 * WIDTH);
+    /// From `HIDDEN` to the vectors that good moves and their neighbours are like.
+    pub(crate) const QUERY: Layer = layer(VALUE.biases, WIDTH, QUERIES * 2 * WIDTH);
     pub(crate) const ROWS: usize = QUERY.biases.end;
 }
 
@@ -84,36 +89,45 @@ impl Role {
         }
     }
 
-    pub(crate) fn first_class_row(self) -> usize {
+    fn first_class_row(self) -> usize {
         ARM_ROWS + self as usize * ROLE_ROWS
     }
 
+    /// The row of knights as this role sees them. With no stone they add nothing.
+    fn knight_row(self, knights: Knights) -> Option<usize> {
+        knights.has_stone().then(|| self.first_class_row() + CLASS_ROWS + knights.index())
+    }
+
     pub(crate) fn first_head_row(self) -> usize {
-        self.first_class_row() + CLASS_ROWS
+        self.first_class_row() + ROWS_BEFORE_HEAD
     }
 }
 
-/// Each arm as each side sees it, which is with its own stones black.
-pub(crate) struct Views([[Arm; 2]; Arm::COUNT]);
+/// For each side's view, the rows that add up to a vector.
+pub(crate) type Sources = [[Option<usize>; 2]; 2];
 
-impl Views {
-    pub(crate) fn new() -> Self {
-        let mut arms = Arm::all();
-        let swapped = |arm: Arm| Arm::from_cells(arm.cells().map(|cell| cell.map(|side| !side)));
-        Self(std::array::from_fn(|_| {
-            let arm = arms.next().expect("there are that many arms");
-            [arm, swapped(arm)]
-        }))
-    }
+/// The sources of each pattern's vector under a rule.
+///
+/// A pattern with no stone has no class row, and an arms' row with nothing positive. So a cell far
+/// from all stones adds nothing, and one network serves every size of board.
+pub(crate) fn pattern_sources(rule: Rule) -> impl Iterator<Item = Sources> {
+    // A side sees an arm with its own stones black.
+    let swapped = |arm: Arm| Arm::from_cells(arm.cells().map(|cell| cell.map(|side| !side)));
+    let views: Vec<_> = Arm::all().map(|arm| [arm.index(), swapped(arm).index()]).collect();
+    Patterns::of(rule).all().iter().map(move |pattern| {
+        let [a, b] = pattern.arms.map(|arm| views[arm.index()]);
+        Side::BOTH.map(|side| {
+            let [ours, theirs] = [side, !side].map(|side| pattern.classes[side] as usize);
+            let class_row =
+                Role::of(rule, side).first_class_row() + ours * LineClass::ALL.len() + theirs;
+            [Some(pair_index(a[side], b[side])), pattern.has_stone().then_some(class_row)]
+        })
+    })
+}
 
-    /// The arms' row, and the classes' row counted from a role's first. Their sum is the vector.
-    ///
-    /// A pattern with no stone has no class row, and an arms' row with nothing positive. So a cell
-    /// far from all stones adds nothing, and one network serves every size of board.
-    pub(crate) fn rows(&self, pattern: Pattern, side: Side) -> (usize, Option<usize>) {
-        let [a, b] = pattern.arms.map(|arm| self.0[arm.index()]);
-        let [ours, theirs] = [side, !side].map(|side| pattern.classes[side] as usize);
-        let class_row = pattern.has_stone().then_some(ours * LineClass::ALL.len() + theirs);
-        (pair_index(a[side].index(), b[side].index()), class_row)
-    }
+/// The sources of the vector for each count of knights.
+pub(crate) fn knight_sources(rule: Rule) -> impl Iterator<Item = Sources> {
+    Knights::all().map(move |knights| {
+        Side::BOTH.map(|side| [Role::of(rule, side).knight_row(knights.seen_by(side)), None])
+    })
 }

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 
 const MAGIC: &[u8] = b"FLAGNET";
 /// Raised whenever the layout changes.
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 const HEADER_BYTES: usize = MAGIC.len() + 1;
 const ROW_BYTES: usize = 2 * WIDTH;
 

@@ -23,12 +23,13 @@ use super::Progress;
 use super::games::chance_for;
 use crate::gomoku::Rule;
 use crate::gomoku::network::Network;
+use crate::gomoku::network::layout::ROWS;
 use crate::record::FileError;
 use crate::simd::{Widest, with_instructions};
 use rand::seq::SliceRandom;
 use std::path::Path;
 
-const BATCH: usize = 512;
+const BATCH: usize = 1024;
 
 pub(crate) struct Training<'a> {
     pub(crate) lessons: &'a Lessons,
@@ -43,7 +44,10 @@ impl Training<'_> {
     pub(crate) fn run(&self, checkpoint: &Path) -> Result<Network, FileError> {
         let Self { lessons, epochs, learning_rate, seed, progress } = *self;
         let factors = Factors::new();
-        let run = format!("{epochs} epochs at {learning_rate}, seed {seed}, {}", lessons.summary());
+        let run = format!(
+            "{epochs} epochs at {learning_rate}, seed {seed}, {ROWS} rows, {}",
+            lessons.summary()
+        );
         let checkpoint = Checkpoint { path: checkpoint, run: &run };
         let mut adam = Adam::new(factors.random(&mut chance_for(seed, 0)));
         let done = checkpoint.read(&mut adam)?;

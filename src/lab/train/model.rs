@@ -3,10 +3,12 @@
 
 use super::lessons::Lesson;
 use super::rows::{Row, ZERO, add, add_scaled, dot};
-use crate::game::Side;
-use crate::gomoku::Rule;
-use crate::gomoku::flags::Patterns;
-use crate::gomoku::network::layout::{CELL_LIMIT, ONE, POOLING, ROWS, Role, Views, WIDTH, head};
+use crate::gomoku::flags::{Cell, Knights};
+use crate::gomoku::network::layout::{
+    CELL_LIMIT, ONE, POOLING, QUERIES, ROWS, Role, Sources, WIDTH, head, knight_sources,
+    pattern_sources,
+};
+use crate::gomoku::{Rule, Sight, Situation};
 use std::fmt;
 
 /// How much the value's loss counts beside the policy's, whose gradient is much the larger.
@@ -45,14 +47,14 @@ pub(super) struct Neurons {
     pooled: [Row; 2],
     hidden: [Row; 1],
     deep: [Row; 1],
-    query: [Row; 2],
+    queries: [Row; 2 * QUERIES],
     pub(super) value: f32,
 }
 
 pub(super) struct Model {
     rule: Rule,
-    /// For each pattern and side, the rows that add up to its vector.
-    sources: Vec<[(usize, Option<usize>); 2]>,
+    /// For each count of knights, and then for each pattern.
+    sources: Vec<Sources>,
     table: Vec<Row>,
     vectors: Vec<[Row; 2]>,
     table_gradient: Vec<Row>,
@@ -60,17 +62,13 @@ pub(super) struct Model {
     /// The clipped vectors of the latest position's cells, and the policy of its choices.
     cells: Vec<[Row; 2]>,
     pub(super) policy: Vec<f32>,
+    /// Each cell's likeness to each query, and later the slope by that. It is zero between passes.
+    likenesses: Vec<[f32; QUERIES]>,
 }
 
 impl Model {
     pub(super) fn new(rule: Rule) -> Self {
-        let views = Views::new();
-        let source = |pattern, side| {
-            let (arm_row, class_row) = views.rows(pattern, side);
-            (arm_row, class_row.map(|row| Role::of(rule, side).first_class_row() + row))
-        };
-        let patterns = Patterns::of(rule).all().iter();
-        let sources: Vec<_> = patterns.map(|&p| Side::BOTH.map(|side| source(p, side))).collect();
+        let sources: Vec<_> = knight_sources(rule).chain(pattern_sources(rule)).collect();
         let zeros = vec![[ZERO; 2]; sources.len()];
         Self {
             rule,
@@ -81,6 +79,7 @@ impl Model {
             vector_gradient: zeros,
             cells: Vec::new(),
             policy: Vec::new(),
+            likenesses: vec![[0.0; QUERIES]; Cell::COUNT],
         }
     }
 
@@ -88,9 +87,11 @@ impl Model {
     #[inline(always)]
     pub(super) fn load(&mut self, table: Vec<Row>) {
         let vectors = self.vectors.as_flattened_mut().iter_mut();
-        for (vector, &(arm_row, class_row)) in vectors.zip(self.sources.as_flattened()) {
-            *vector = table[arm_row];
-            add(vector, class_row.map_or(&ZERO, |row| &table[row]));
+        for (vector, rows) in vectors.zip(self.sources.as_flattened()) {
+            *vector = ZERO;
+            for &row in rows.iter().flatten() {
+                add(vector, &table[row]);
+            }
         }
         self.table = table;
     }
@@ -100,9 +101,8 @@ impl Model {
     pub(super) fn gradient(&mut self) -> Vec<Row> {
         let mut gradient = std::mem::replace(&mut self.table_gradient, vec![ZERO; ROWS]);
         let slopes = self.vector_gradient.as_flattened_mut().iter_mut();
-        for (slope, &(arm_row, class_row)) in slopes.zip(self.sources.as_flattened()) {
-            add(&mut gradient[arm_row], slope);
-            if let Some(row) = class_row {
+        for (slope, rows) in slopes.zip(self.sources.as_flattened()) {
+            for &row in rows.iter().flatten() {
                 add(&mut gradient[row], slope);
             }
             *slope = ZERO;
@@ -114,16 +114,16 @@ impl Model {
     pub(super) fn forward(&mut self, lesson: &Lesson) -> Neurons {
         let mut pooled = [ZERO; 2];
         self.cells.resize(lesson.situation.cells.len(), [ZERO; 2]);
-        for (cell, patterns) in self.cells.iter_mut().zip(&lesson.situation.cells) {
+        for (cell, sight) in self.cells.iter_mut().zip(&lesson.situation.cells) {
             for (view, side) in [lesson.mover, !lesson.mover].into_iter().enumerate() {
                 let mut sum = ZERO;
-                for pattern in patterns {
-                    add(&mut sum, &self.vectors[pattern.index()][side]);
+                for vector in vectors_of(sight) {
+                    add(&mut sum, &self.vectors[vector][side]);
                 }
-                for x in &mut sum {
+                for (x, pooled) in sum.iter_mut().zip(&mut pooled[view]) {
                     *x = x.clamp(0.0, CLIP);
+                    *pooled += *x * *x / POOLING as f32;
                 }
-                add_scaled(&mut pooled[view], 1.0 / POOLING as f32, &sum);
                 cell[view] = sum;
             }
         }
@@ -131,12 +131,26 @@ impl Model {
         let hidden = apply(rows, &head::HIDDEN, &pooled, 0.0);
         let deep = apply(rows, &head::DEEP, &hidden, 0.0);
         let [[value, ..]] = apply(rows, &head::VALUE, &deep, f32::MIN);
-        let query = apply(rows, &head::QUERY, &hidden, f32::MIN);
-        self.policy.clear();
-        for cell in &self.cells[..lesson.situation.choices] {
-            self.policy.push(dot(cell, &query));
+        let queries = apply(rows, &head::QUERY, &hidden, f32::MIN);
+        self.set_policy(&lesson.situation, &queries);
+        Neurons { pooled, hidden, deep, queries, value }
+    }
+
+    #[inline(always)]
+    fn set_policy(&mut self, situation: &Situation, queries: &[Row; 2 * QUERIES]) {
+        for (cell, sight) in self.cells.iter().zip(&situation.cells) {
+            let likenesses = self.likenesses[sight.cell.index()].iter_mut();
+            for (likeness, query) in likenesses.zip(queries.as_chunks::<2>().0) {
+                *likeness = dot(cell, query);
+            }
         }
-        Neurons { pooled, hidden, deep, query, value }
+        self.policy.clear();
+        for choice in &situation.cells[..situation.choices] {
+            let terms =
+                terms_of(choice.cell).map(|(cell, query)| self.likenesses[cell.index()][query]);
+            self.policy.push(terms.iter().sum());
+        }
+        self.likenesses.fill([0.0; QUERIES]);
     }
 
     /// Adds a lesson's loss.
@@ -171,37 +185,66 @@ impl Model {
     /// Adds a lesson's loss, and its gradient.
     #[inline(always)]
     pub(super) fn learn(&mut self, lesson: &Lesson, loss: &mut Loss) {
-        let Neurons { pooled, hidden, deep, query, value } = self.forward(lesson);
-        let (mut by_value, mut by_query) = ([ZERO], [ZERO; 2]);
+        let Neurons { pooled, hidden, deep, queries, value } = self.forward(lesson);
+        let (mut by_value, mut by_queries) = ([ZERO], [ZERO; 2 * QUERIES]);
         by_value[0][0] = self.compare(lesson, value, loss);
-        for (cell, &slope) in self.cells.iter().zip(&self.policy) {
-            add_scaled(&mut by_query[0], slope, &cell[0]);
-            add_scaled(&mut by_query[1], slope, &cell[1]);
+        for (choice, slope) in lesson.situation.cells.iter().zip(&self.policy) {
+            for (cell, query) in terms_of(choice.cell) {
+                self.likenesses[cell.index()][query] += slope;
+            }
+        }
+        for (cell, sight) in self.cells.iter().zip(&lesson.situation.cells) {
+            let slopes = self.likenesses[sight.cell.index()];
+            for (by_query, slope) in by_queries.as_chunks_mut::<2>().0.iter_mut().zip(slopes) {
+                add_scaled(&mut by_query[0], slope, &cell[0]);
+                add_scaled(&mut by_query[1], slope, &cell[1]);
+            }
         }
 
         let first = Role::of(self.rule, lesson.mover).first_head_row();
         let (rows, gradient) = (&self.table[first..], &mut self.table_gradient[first..]);
         let by_deep = reverse(rows, gradient, &head::VALUE, &deep, &by_value);
         let mut by_hidden = reverse(rows, gradient, &head::DEEP, &hidden, &by_deep);
-        add(&mut by_hidden[0], &reverse(rows, gradient, &head::QUERY, &hidden, &by_query)[0]);
+        add(&mut by_hidden[0], &reverse(rows, gradient, &head::QUERY, &hidden, &by_queries)[0]);
         let by_pooled = reverse(rows, gradient, &head::HIDDEN, &pooled, &by_hidden);
 
-        for (index, (cell, patterns)) in self.cells.iter().zip(&lesson.situation.cells).enumerate()
-        {
-            let by_policy = self.policy.get(index).copied().unwrap_or(0.0);
+        for (cell, sight) in self.cells.iter().zip(&lesson.situation.cells) {
+            let by_likenesses = self.likenesses[sight.cell.index()];
             for (view, side) in [lesson.mover, !lesson.mover].into_iter().enumerate() {
                 let mut slope = ZERO;
-                for i in 0..WIDTH {
-                    let through = by_pooled[view][i] / POOLING as f32 + by_policy * query[view][i];
-                    let is_clipped = cell[view][i] <= 0.0 || cell[view][i] >= CLIP;
-                    slope[i] = if is_clipped { 0.0 } else { through };
+                for (query, by_likeness) in by_likenesses.into_iter().enumerate() {
+                    add_scaled(&mut slope, by_likeness, &queries[2 * query + view]);
                 }
-                for pattern in patterns {
-                    add(&mut self.vector_gradient[pattern.index()][side], &slope);
+                for i in 0..WIDTH {
+                    let x = cell[view][i];
+                    let through = slope[i] + by_pooled[view][i] * x * (2.0 / POOLING as f32);
+                    slope[i] = if x <= 0.0 || x >= CLIP { 0.0 } else { through };
+                }
+                for vector in vectors_of(sight) {
+                    add(&mut self.vector_gradient[vector][side], &slope);
                 }
             }
         }
+        self.likenesses.fill([0.0; QUERIES]);
     }
+}
+
+/// The places among a model's vectors of those that add up to a cell's.
+#[inline(always)]
+fn vectors_of(sight: &Sight) -> [usize; 5] {
+    let [a, b, c, d] = sight.patterns.map(|pattern| Knights::COUNT + pattern.index());
+    [a, b, c, d, sight.knights.index()]
+}
+
+/// The likenesses that add up to a move's policy, as cells and queries.
+#[inline(always)]
+fn terms_of(cell: Cell) -> [(Cell, usize); 9] {
+    let [sides, corners] = cell.neighbours();
+    std::array::from_fn(|term| match term {
+        0 => (cell, 0),
+        1..=4 => (sides[term - 1], 1),
+        _ => (corners[term - 5], 2),
+    })
 }
 
 #[inline(always)]

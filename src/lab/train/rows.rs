@@ -5,7 +5,7 @@
 
 use crate::gomoku::network::Network;
 use crate::gomoku::network::layout::{
-    ARM_ROWS, CLASS_ROWS, ONE, ROLE_ROWS, WEIGHT_ONE, WIDTH, head,
+    ARM_ROWS, ONE, ROLE_ROWS, ROWS_BEFORE_HEAD, WEIGHT_ONE, WIDTH, head,
 };
 
 pub(super) type Row = [f32; WIDTH];
@@ -40,7 +40,7 @@ pub(super) fn dot(a: &[Row], b: &[Row]) -> f32 {
 
 /// The place of a row of the network within its role's head, if it is in one.
 pub(super) fn place_in_head(row: usize) -> Option<usize> {
-    (row.checked_sub(ARM_ROWS)? % ROLE_ROWS).checked_sub(CLASS_ROWS)
+    (row.checked_sub(ARM_ROWS)? % ROLE_ROWS).checked_sub(ROWS_BEFORE_HEAD)
 }
 
 /// Whether a row of the network holds weights between neurons.

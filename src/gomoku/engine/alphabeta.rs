@@ -4,6 +4,7 @@
 //! which takes two rules: no guess ever returns one, and no move is skipped while all those tried
 //! so far lose, not even a move far from the stones.
 
+use super::context::Context;
 use super::ordering::{Candidate, Frame};
 use super::searcher::Searcher;
 use super::table::{Bound, Entry};
@@ -88,7 +89,9 @@ impl Searcher<'_> {
         }
 
         let entry = self.probe();
-        if let Some(entry) = entry.filter(|e| expect != Expect::Exact && e.settles(depth, window)) {
+        let enough = self.depth_that_settles(depth);
+        if let Some(entry) = entry.filter(|e| expect != Expect::Exact && e.settles(enough, window))
+        {
             return entry.value;
         }
         let defending = self.is_selective() && self.board.faces_open_three();
@@ -108,7 +111,18 @@ impl Searcher<'_> {
         let best = self.try_moves(node);
         let bound = Bound::of(best.value, window);
         self.store(Entry { value: best.value, bound, depth, best_move: best.cell });
+        self.correct_estimate(node, best.value, bound);
         best.value
+    }
+
+    /// Learns from a result that shows the estimate to be wrong. Under a threat it is not trusted anyway.
+    fn correct_estimate(&mut self, node: Node, value: Value, bound: Bound) {
+        let error = value.0 - node.estimate.0;
+        let is_shown = bound == Bound::Exact || (bound == Bound::Lower) == (error > 0);
+        if is_shown && !node.defending && self.is_selective() && !self.counter.expired() {
+            let (mover, context) = (self.board.mover(), Context::of(&self.board));
+            self.experience.corrections.learn(mover, context, error, node.depth);
+        }
     }
 
     /// The node at the current position, if an exact value is wanted of it.
@@ -248,11 +262,8 @@ impl Searcher<'_> {
             }
         }
         if value >= window.beta {
-            self.history.record(&self.board, cell, node.depth, true);
-            self.history.record_answer(&self.board, cell);
-            for &failure in best.failures.iter().take(best.tried as usize) {
-                self.history.record(&self.board, failure, node.depth, false);
-            }
+            let failures = best.failures.get(..best.tried as usize).unwrap_or(&best.failures);
+            self.experience.history.learn(&self.board, cell, failures, node.depth);
             return true;
         }
         if let Some(slot) = best.failures.get_mut(best.tried as usize) {

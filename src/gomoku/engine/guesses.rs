@@ -19,7 +19,9 @@ impl Searcher<'_> {
         let estimate = entry.map_or(node.estimate, |entry| entry.refines(node.estimate));
         let threatened =
             node.defending || self.board.flags().has(!self.board.mover(), Rank::FourThree);
+        let roughness = window.beta.0.abs() * p.margin_growth / 256;
         let futility = p.futility_base
+            + roughness
             + depth.scale(p.futility_margin)
             + if threatened { p.futility_under_threat } else { 0 }
             + if node.improving { 0 } else { p.futility_when_worse };
@@ -27,6 +29,7 @@ impl Searcher<'_> {
             return Some(estimate - (estimate.0 - window.beta.0) * p.futility_doubt.min(16) / 16);
         }
         let razor = p.razor_base
+            + roughness
             + depth.scale(p.razor_margin)
             + if threatened { p.razor_under_threat } else { 0 };
         (estimate + razor <= window.alpha).then(|| self.win_by_force(estimate).unwrap_or(estimate))

@@ -3,8 +3,12 @@
 mod alphabeta;
 mod board;
 mod chance;
+mod context;
+mod corrections;
+mod experience;
 mod forcing;
 mod guesses;
+mod history;
 mod ordering;
 mod parameters;
 mod ranking;
@@ -28,10 +32,11 @@ pub(crate) use self::{
     situation::{Sight, Situation},
 };
 
+use self::experience::Experience;
 use self::parameters::Parameters;
 use self::ranking::Ranking;
 use self::table::Table;
-use self::team::Team;
+use self::team::{Task, Team};
 use super::network::Evaluator;
 use super::{Point, Position, Rule, Size};
 use crate::game::Game;
@@ -63,6 +68,8 @@ pub struct Engine {
     parameters: Parameters,
     rng: Xoshiro256PlusPlus,
     table: Option<Table>,
+    /// That of each thread, the leader first.
+    experience: Vec<Experience>,
     /// The network, and the game that it and the table's entries hold for.
     prepared: Option<((Size, Rule), Arc<Evaluator>)>,
 }
@@ -76,7 +83,13 @@ impl Engine {
     /// An engine that, under a node or depth limit, plays the same moves on every run.
     pub fn with_seed(seed: u64) -> Self {
         let rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-        Self { parameters: Parameters::default(), rng, table: None, prepared: None }
+        Self {
+            parameters: Parameters::default(),
+            rng,
+            table: None,
+            experience: Vec::new(),
+            prepared: None,
+        }
     }
 
     /// Restarts the choice among equally good opening moves from a seed.
@@ -86,6 +99,7 @@ impl Engine {
 
     /// Forgets what earlier searches learned.
     pub fn new_game(&mut self) {
+        self.experience.clear();
         if let Some(table) = &mut self.table {
             table.forget();
         }
@@ -157,7 +171,10 @@ impl Engine {
         let expected_nodes = start_clock(position, limits).expected_nodes(NODES_PER_SECOND);
         let (parameters, threads) = (&self.parameters, limits.thread_count());
         table.begin_search(limits.table_bytes(), expected_nodes.saturating_mul(threads as u64));
-        Some((Team { position, table, evaluator, parameters, threads }, &mut self.rng))
+        self.experience.resize_with(threads, Experience::new);
+        let (leader, helpers) = self.experience.split_first_mut()?;
+        let task = Task { position, table, evaluator, parameters };
+        Some((Team { task, leader, helpers }, &mut self.rng))
     }
 
     /// Sets a search parameter, and returns whether there is one of that name.

@@ -1,53 +1,13 @@
 //! The order in which moves are tried. All pruning rests on it.
 
-use super::board::Board;
+use super::context::Context;
 use super::searcher::Searcher;
 use super::value::{Depth, MAX_PLY};
-use crate::game::Side;
 use crate::gomoku::Size;
 use crate::gomoku::flags::{Cell, CellSet, Promotion};
 
 /// Far beyond any trained network's policy, and small enough for a [`Candidate`] to hold.
 const MOST_POLICY: i32 = 1 << 14;
-
-/// Which cells have lately refuted a move.
-pub(super) struct History {
-    /// For each side, kept apart for quiet and forcing moves.
-    records: [[[i16; 2]; Cell::COUNT]; 2],
-    /// Each side's latest refutation of a stone on each cell.
-    answers: [[Option<Cell>; Cell::COUNT]; 2],
-}
-
-impl History {
-    const LIMIT: i32 = 1 << 12;
-
-    pub(super) fn new() -> Self {
-        Self { records: [[[0; 2]; Cell::COUNT]; 2], answers: [[None; Cell::COUNT]; 2] }
-    }
-
-    fn get(&self, side: Side, cell: Cell, forcing: bool) -> i32 {
-        i32::from(self.records[side][cell.index()][usize::from(forcing)])
-    }
-
-    fn answer(&self, board: &Board) -> Option<Cell> {
-        self.answers[board.mover()][board.path().last()?.index()]
-    }
-
-    pub(super) fn record_answer(&mut self, board: &Board, cell: Cell) {
-        if let Some(last) = board.path().last() {
-            self.answers[board.mover()][last.index()] = Some(cell);
-        }
-    }
-
-    /// Moves the record of a cell towards one of its limits, further after a deeper search.
-    pub(super) fn record(&mut self, board: &Board, cell: Cell, depth: Depth, success: bool) {
-        let (side, step) = (board.mover(), depth.scale(96).clamp(32, Self::LIMIT / 4));
-        let forcing = board.flags().rank(cell, side).is_forcing();
-        let old = self.get(side, cell, forcing);
-        let new = old + if success { step } else { -step } - old * step / Self::LIMIT;
-        self.records[side][cell.index()][usize::from(forcing)] = new as i16;
-    }
-}
 
 /// A move and the urge to try it, in one number that sorts by urge.
 ///
@@ -78,8 +38,8 @@ impl Candidate {
 /// The untried moves of every node on the current path, end to end in one allocation.
 pub(super) struct MoveStack {
     moves: Vec<Candidate>,
-    /// What promotion adds to each cell's urge. It is zero between calls.
-    promoted: [i16; Cell::COUNT],
+    /// What promotion and refutations add to each cell's urge. It is zero between calls.
+    favour: [i32; Cell::COUNT],
 }
 
 /// Where one node's moves begin on the stack.
@@ -89,7 +49,7 @@ pub(super) struct Frame(usize);
 impl MoveStack {
     pub(super) fn new(size: Size) -> Self {
         // A node may be searched again from within itself, hence two lists for each ply.
-        Self { moves: Vec::with_capacity(2 * MAX_PLY * size.area()), promoted: [0; Cell::COUNT] }
+        Self { moves: Vec::with_capacity(2 * MAX_PLY * size.area()), favour: [0; Cell::COUNT] }
     }
 
     pub(super) fn open(&self) -> Frame {
@@ -114,19 +74,24 @@ impl Searcher<'_> {
     /// Adds moves to the newest frame of the move stack. One that is `tried` is left out, but still
     /// counts as a rival of the others.
     pub(super) fn list(&mut self, cells: &CellSet, tried: Option<Cell>, depth: Depth) {
-        let Self { board, history, network, moves: MoveStack { moves, promoted }, .. } = self;
+        let Self { board, experience, network, moves: MoveStack { moves, favour }, .. } = self;
         let (flags, us, p) = (board.flags(), board.mover(), self.parameters);
-        let (own_last_move, answer) = (board.own_last_move(), history.answer(board));
+        let (history, context) = (&experience.history, Context::of(board));
+        let own_last_move = board.own_last_move();
         let promoting = depth >= Depth(p.promotion_depth);
         if promoting {
             flags.promotions(us, |cell, promotion| {
-                promoted[cell.index()] = match promotion {
+                favour[cell.index()] = match promotion {
                     Promotion::SharedThree => p.urge_shared_three,
                     Promotion::SoleThree => p.urge_sole_three,
                     Promotion::MixedFour => p.urge_mixed_four,
                     Promotion::PureFour => p.urge_pure_four,
-                } as i16;
+                };
             });
+        }
+        let refutations = history.refutations(us, context, p);
+        for (cell, urge) in refutations {
+            favour[cell.index()] += urge;
         }
         let (first, mut most) = (moves.len(), i32::MIN);
         network.policy(
@@ -134,13 +99,11 @@ impl Searcher<'_> {
             cells,
             #[inline(always)]
             |cell, policy| {
-                let record = history.get(us, cell, flags.rank(cell, us).is_forcing());
                 let follows_up = own_last_move.is_some_and(|last| last.shares_five_with(cell));
                 let urge = policy.clamp(-MOST_POLICY, MOST_POLICY)
-                    + i32::from(promoted[cell.index()])
-                    + record * p.urge_history / History::LIMIT
-                    + i32::from(follows_up) * p.urge_follow_up
-                    + i32::from(answer == Some(cell)) * p.urge_answer;
+                    + favour[cell.index()]
+                    + history.urge(board, context, cell, p)
+                    + i32::from(follows_up) * p.urge_follow_up;
                 most = most.max(urge);
                 if Some(cell) != tried {
                     moves.push(Candidate::new(cell, urge));
@@ -150,8 +113,11 @@ impl Searcher<'_> {
         for candidate in &mut moves[first..] {
             candidate.0 -= most * Cell::COUNT as i32;
         }
+        for (cell, _) in refutations {
+            favour[cell.index()] = 0;
+        }
         if promoting {
-            flags.forcing(us).iter().for_each(|cell| promoted[cell.index()] = 0);
+            flags.forcing(us).iter().for_each(|cell| favour[cell.index()] = 0);
         }
     }
 }

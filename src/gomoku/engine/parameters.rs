@@ -56,10 +56,25 @@ macro_rules! parameters {
 parameters! {
     /// The urge to follow up one's own last move along a line.
     urge_follow_up = 32 ~ 8,
-    /// The urge to repeat the latest refutation of the opponent's move.
-    urge_answer = 41 ~ 14,
-    /// The most that history can add to or take from an urge.
-    urge_history = 53 ~ 15,
+    // The most that each of a move's records can add to or take from its urge.
+    urge_history = 35 ~ 15,
+    urge_history_of_shapes = 50 ~ 20,
+    urge_history_of_reply = 40 ~ 20,
+    // The urge to repeat the latest refutation in a position that is alike in each way.
+    urge_by_last_move = 20 ~ 14,
+    urge_by_own_move = 25 ~ 14,
+    urge_by_both_moves = 10 ~ 14,
+    urge_by_own_threats = 20 ~ 14,
+    urge_by_their_threats = 8 ~ 10,
+
+    // The 256ths of the errors in such positions by which an estimate is corrected.
+    correction_by_last_move = 31 ~ 20,
+    correction_by_own_move = 31 ~ 20,
+    correction_by_both_moves = 31 ~ 20,
+    correction_by_own_threats = 50 ~ 25,
+    correction_by_their_threats = 50 ~ 25,
+    /// The sixteenths of the errors that one search hands on to the next.
+    correction_kept = 10 ~ 5,
 
     // What each promotion adds to the urge of a move.
     urge_shared_three = 4 ~ 10,
@@ -78,6 +93,10 @@ parameters! {
     /// The least estimate at which they are tried.
     promoted_lead = 62 ~ 100,
 
+    /// How much depth a stored result may lack and still settle a node above the last ply.
+    table_slack = 8 ~ 5,
+    /// The 256ths of beta's size by which the margins of guesses grow. Large estimates are rough.
+    margin_growth = 40 ~ 25,
     /// A node this far above beta, and this much more for each ply, is cut off.
     futility_base = 21 ~ 35,
     futility_margin = 72 ~ 18,
@@ -130,4 +149,22 @@ parameters! {
     singular_extension = 8 ~ 5,
     /// The first half-width of the aspiration window.
     aspiration = 37 ~ 12,
+
+    /// How much less every late move is reduced.
+    relief_for_all = 0 ~ 0,
+    // What a helper thread adds to that, and to `doubt_base`.
+    helper_relief = 24 ~ 0,
+    helper_doubt = 40 ~ 0,
+}
+
+impl Parameters {
+    /// Those of a helper thread. A second search of the leader's tree would add little, so a
+    /// helper's is wider: it tries the moves that the leader reduces or skips.
+    pub(super) fn of_helper(&self) -> Self {
+        Self {
+            relief_for_all: self.relief_for_all + self.helper_relief,
+            doubt_base: self.doubt_base + self.helper_doubt,
+            ..self.clone()
+        }
+    }
 }

@@ -2,7 +2,9 @@
 
 use super::board::Board;
 use super::chance::ESTIMATE_PER_LOGIT;
-use super::ordering::{History, MoveStack};
+use super::context::Context;
+use super::experience::Experience;
+use super::ordering::MoveStack;
 use super::parameters::Parameters;
 use super::table::{Entry, Table};
 use super::value::{MAX_PLY, Value};
@@ -29,7 +31,7 @@ pub(super) struct Searcher<'a> {
     pub(super) parameters: &'a Parameters,
     pub(super) counter: NodeCounter,
     pub(super) moves: MoveStack,
-    pub(super) history: History,
+    pub(super) experience: &'a mut Experience,
     pub(super) lines: BestLines,
     pub(super) mode: Mode,
     /// The static estimate at each ply of the current path.
@@ -45,7 +47,9 @@ impl<'a> Searcher<'a> {
         table: &'a Table,
         evaluator: &'a Evaluator,
         parameters: &'a Parameters,
+        experience: &'a mut Experience,
     ) -> Self {
+        experience.corrections.fade(parameters.correction_kept);
         let board = Board::new(position);
         Self {
             network: Accumulator::new(
@@ -60,7 +64,7 @@ impl<'a> Searcher<'a> {
             parameters,
             counter: NodeCounter::new(clock),
             moves: MoveStack::new(position.size()),
-            history: History::new(),
+            experience,
             lines: BestLines::new(),
             mode: Mode::Selective,
             estimates: [Value::DRAW; MAX_PLY],
@@ -85,7 +89,9 @@ impl<'a> Searcher<'a> {
     /// The static estimate, for the side to move. It knows nothing of forced wins.
     pub(super) fn evaluate(&mut self) -> Value {
         let log_odds = self.network.value(self.board.path());
-        Value::estimate(log_odds * ESTIMATE_PER_LOGIT / Accumulator::VALUE_ONE)
+        let (mover, context) = (self.board.mover(), Context::of(&self.board));
+        let correction = self.experience.corrections.of(mover, context, self.parameters);
+        Value::estimate(log_odds * ESTIMATE_PER_LOGIT / Accumulator::VALUE_ONE + correction)
     }
 
     pub(super) fn probe(&self) -> Option<Entry> {

@@ -28,6 +28,13 @@ impl Searcher<'_> {
         })
     }
 
+    /// The least depth of a stored result that settles a node. Two paths to a position seldom cost
+    /// quite the same.
+    pub(super) fn depth_that_settles(&self, depth: Depth) -> Depth {
+        let is_lenient = depth > Depth::PLY && self.is_selective();
+        if is_lenient { (depth - Depth(self.parameters.table_slack)).max(Depth(1)) } else { depth }
+    }
+
     /// How much less deeply to try the move that follows `tried` others.
     pub(super) fn reduction(&self, node: Node, candidate: Candidate, tried: i32) -> Depth {
         if tried == 0 || node.depth <= Depth::PLY || !self.is_selective() {
@@ -50,7 +57,7 @@ impl Searcher<'_> {
         let by_estimate = deficit * p.reduction_for_deficit / MOST_DEFICIT
             + if node.improving { 0 } else { p.reduction_when_worse };
         let by_order = lateness * p.reduction_growth / (256 * 16) + by_urge;
-        Depth(by_order + by_rank + by_node + by_estimate)
+        Depth(by_order + by_rank + by_node + by_estimate - p.relief_for_all)
     }
 
     /// The least urge that a move needs to be tried, once another does not lose.

@@ -1,5 +1,6 @@
 //! Lazy SMP: more threads search the same position, and share nothing but the hash table.
 
+use super::experience::Experience;
 use super::parameters::Parameters;
 use super::root::Root;
 use super::searcher::Searcher;
@@ -12,12 +13,19 @@ use rand::{Rng, SeedableRng};
 use std::thread;
 
 /// What the threads of one search have in common.
-pub(super) struct Team<'a> {
+#[derive(Clone, Copy)]
+pub(super) struct Task<'a> {
     pub(super) position: &'a Position,
     pub(super) table: &'a Table,
     pub(super) evaluator: &'a Evaluator,
     pub(super) parameters: &'a Parameters,
-    pub(super) threads: usize,
+}
+
+/// A task, and the experience of each thread that works on it.
+pub(super) struct Team<'a> {
+    pub(super) task: Task<'a>,
+    pub(super) leader: &'a mut Experience,
+    pub(super) helpers: &'a mut [Experience],
 }
 
 /// Ends the helpers' searches with the leader's, however that ends.
@@ -30,41 +38,48 @@ impl Drop for Dismissal {
 }
 
 impl<'a> Team<'a> {
-    fn root(&self, clock: Clock, rng: &mut impl Rng) -> Root<'a> {
-        let searcher =
-            Searcher::new(self.position, clock, self.table, self.evaluator, self.parameters);
-        Root::new(searcher, self.position.size(), rng)
-    }
-
     /// Runs `lead` on this thread, and the helpers for as long. Returns their reports as well.
     pub(super) fn run<T>(
-        &self,
+        self,
         clock: &Clock,
         rng: &mut impl Rng,
         lead: impl FnOnce(Root<'a>) -> T,
     ) -> (T, Vec<Report<Point>>) {
+        let Self { task, leader, helpers } = self;
         thread::scope(|scope| {
             let dismissal = Dismissal(StopSignal::default());
             // A system that has no more threads to give leaves the work to the others.
-            let helpers: Vec<_> = (1..self.threads)
-                .map_while(|number| {
+            let helpers: Vec<_> = (1..)
+                .zip(helpers)
+                .map_while(|(number, experience)| {
                     let stop = dismissal.0.clone();
-                    thread::Builder::new().spawn_scoped(scope, move || self.help(number, stop)).ok()
+                    let help = move || task.help(number, experience, stop);
+                    thread::Builder::new().spawn_scoped(scope, help).ok()
                 })
                 .collect();
-            let result = lead(self.root(clock.clone(), rng));
+            let result = lead(task.root(clock.clone(), leader, rng));
             drop(dismissal);
             let reports = helpers.into_iter().map(|h| h.join().expect("no helper has panicked"));
             (result, reports.collect())
         })
     }
+}
+
+impl<'a> Task<'a> {
+    fn root(self, clock: Clock, experience: &'a mut Experience, rng: &mut impl Rng) -> Root<'a> {
+        let Self { position, table, evaluator, parameters } = self;
+        let searcher = Searcher::new(position, clock, table, evaluator, parameters, experience);
+        Root::new(searcher, position.size(), rng)
+    }
 
     /// Helpers skip different iterations, so that they soon part ways with the leader and each other.
-    fn help(&self, number: usize, stop: StopSignal) -> Report<Point> {
+    fn help(self, number: u32, experience: &mut Experience, stop: StopSignal) -> Report<Point> {
         let clock = Clock::start(&Limits { stop, ..Limits::depth(u32::MAX) }, 1);
-        let mut root = self.root(clock, &mut Xoshiro256PlusPlus::seed_from_u64(number as u64));
+        let task = Task { parameters: &self.parameters.of_helper(), ..self };
+        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(number.into());
+        let mut root = task.root(clock, experience, rng);
         let mut report = root.first_guess();
-        for depth in (1..).filter(|depth| !(depth + number as u32).is_multiple_of(3)) {
+        for depth in (1..).filter(|depth| !(depth + number).is_multiple_of(3)) {
             let Some(iteration) = root.iterate(depth).filter(|_| !root.expired()) else { break };
             (report.best_move, report.continuation) = (iteration.best_move, iteration.continuation);
             (report.score, report.depth) = (iteration.score, depth);

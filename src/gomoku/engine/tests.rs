@@ -1,6 +1,7 @@
 //! The search against plain minimax, and its proofs against brute force.
 
 use super::board::Board;
+use super::experience::Experience;
 use super::parameters::Parameters;
 use super::root::Root;
 use super::searcher::{Mode, Searcher};
@@ -56,8 +57,10 @@ fn plain_alpha_beta_agrees_with_minimax() {
         let mut table = Table::new(1 << 20);
         table.begin_search(1 << 20, 100_000);
         let clock = Clock::start(&Limits::depth(9), 1);
-        let [searcher, mut plain] = [(); 2]
-            .map(|()| Searcher::new(&position, clock.clone(), &table, &evaluator, &parameters));
+        let mut experience = [Experience::new(), Experience::new()];
+        let [searcher, mut plain] = experience.each_mut().map(|experience| {
+            Searcher::new(&position, clock.clone(), &table, &evaluator, &parameters, experience)
+        });
         let searcher = Searcher { mode: Mode::Plain, ..searcher };
         let mut root =
             Root::new(searcher, position.size(), &mut Xoshiro256PlusPlus::seed_from_u64(0));
@@ -281,4 +284,21 @@ fn the_key_tells_a_dead_stone_from_a_live_one_and_from_none() {
     let dead = empty.clone().with_dead_stones([point]).unwrap();
     let key = |position| with_board(&position, |board| board.key());
     assert!(![empty, live(BLACK), live(!BLACK)].map(key).contains(&key(dead)));
+}
+
+#[test]
+fn a_new_game_leaves_nothing_of_what_earlier_searches_learned() {
+    let search = |engine: &mut Engine, position: &Position| {
+        engine.set_seed(0);
+        let report = engine.search(position, &Limits::depth(6)).unwrap();
+        (report.best_move, report.score, report.nodes)
+    };
+    let (mut veteran, mut helped) = (Engine::with_seed(0), 0);
+    for position in random_game(Size::default(), Rule::Freestyle, 1, 10).iter().skip(1) {
+        let first = search(&mut Engine::with_seed(0), position);
+        helped += u32::from(search(&mut veteran, position) != first);
+        veteran.new_game();
+        assert_eq!(search(&mut veteran, position), first);
+    }
+    assert!(helped > 2, "{helped}");
 }

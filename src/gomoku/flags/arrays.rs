@@ -21,6 +21,11 @@ impl CellFlags {
     pub(crate) fn blank() -> Self {
         Self { classes: [Classes::default(); 2], ranks: [Rank::Quiet; 2] }
     }
+
+    /// What a stone of either side would make along each line, as one word.
+    pub(crate) fn shapes(self) -> u32 {
+        Classes::word(self.classes)
+    }
 }
 
 /// What is known about the board as a whole. It is small enough to undo by copying.

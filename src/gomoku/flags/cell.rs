@@ -113,6 +113,11 @@ impl CellSet {
         }
     }
 
+    /// One word that seldom stays the same when the set changes.
+    pub(crate) fn digest(&self) -> u64 {
+        (0..).zip(self.0).fold(0, |digest, (i, word)| digest ^ word.rotate_left(11 * i))
+    }
+
     /// These cells and their [`neighbours`](Cell::neighbours).
     #[inline]
     pub(crate) fn widened(&self) -> Self {

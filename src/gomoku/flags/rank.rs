@@ -72,7 +72,7 @@ impl Classes {
     }
 
     /// Both sides' classes as one word, Black's in its lower half.
-    fn word([black, white]: [Self; 2]) -> u32 {
+    pub(super) fn word([black, white]: [Self; 2]) -> u32 {
         u32::from(black.0) | u32::from(white.0) << 16
     }
 

@@ -40,7 +40,7 @@ impl Corrections {
     /// Learns that a search to `depth` found a value `error` above the corrected estimate.
     pub(super) fn learn(&mut self, mover: Side, context: Context, error: i32, depth: Depth) {
         let trust = depth.max(Depth::ZERO) + Depth::PLY;
-        let step = (trust.scale(error.clamp(-MOST_ERROR, MOST_ERROR)) / 8).clamp(-256, 256);
+        let step = (trust.scale(error.clamp(-MOST_ERROR, MOST_ERROR)) / 10).clamp(-256, 256);
         for (row, key) in self.0[mover].iter_mut().zip(context.0) {
             row[key] += (step - i32::from(row[key]) * step.abs() / LIMIT) as i16;
         }

@@ -57,28 +57,28 @@ parameters! {
     /// The urge to follow up one's own last move along a line.
     urge_follow_up = 32 ~ 8,
     // The most that each of a move's records can add to or take from its urge.
-    urge_history = 35 ~ 15,
-    urge_history_of_shapes = 50 ~ 20,
-    urge_history_of_reply = 40 ~ 20,
+    urge_history = 25 ~ 15,
+    urge_history_of_shapes = 42 ~ 20,
+    urge_history_of_reply = 35 ~ 20,
     // The urge to repeat the latest refutation in a position that is alike in each way.
-    urge_by_last_move = 20 ~ 14,
+    urge_by_last_move = 19 ~ 14,
     urge_by_own_move = 25 ~ 14,
-    urge_by_both_moves = 10 ~ 14,
-    urge_by_own_threats = 20 ~ 14,
-    urge_by_their_threats = 8 ~ 10,
+    urge_by_both_moves = 8 ~ 14,
+    urge_by_own_threats = 12 ~ 14,
+    urge_by_their_threats = 5 ~ 10,
 
     // The 256ths of the errors in such positions by which an estimate is corrected.
-    correction_by_last_move = 31 ~ 20,
-    correction_by_own_move = 31 ~ 20,
-    correction_by_both_moves = 31 ~ 20,
-    correction_by_own_threats = 50 ~ 25,
-    correction_by_their_threats = 50 ~ 25,
+    correction_by_last_move = 33 ~ 20,
+    correction_by_own_move = 28 ~ 20,
+    correction_by_both_moves = 20 ~ 20,
+    correction_by_own_threats = 52 ~ 25,
+    correction_by_their_threats = 47 ~ 25,
     /// The sixteenths of the errors that one search hands on to the next.
     correction_kept = 10 ~ 5,
 
     // What each promotion adds to the urge of a move.
     urge_shared_three = 4 ~ 10,
-    urge_sole_three = 19 ~ 10,
+    urge_sole_three = 22 ~ 10,
     urge_mixed_four = 19 ~ 12,
     urge_pure_four = 24 ~ 12,
     /// The least depth at which promotion is worth its time.
@@ -94,30 +94,30 @@ parameters! {
     promoted_lead = 62 ~ 100,
 
     /// How much depth a stored result may lack and still settle a node above the last ply.
-    table_slack = 8 ~ 5,
+    table_slack = 11 ~ 5,
     /// The 256ths of beta's size by which the margins of guesses grow. Large estimates are rough.
     margin_growth = 40 ~ 25,
     /// A node this far above beta, and this much more for each ply, is cut off.
-    futility_base = 21 ~ 35,
-    futility_margin = 72 ~ 18,
+    futility_base = 28 ~ 35,
+    futility_margin = 68 ~ 18,
     /// The further margin under a threat, and when the estimate has fallen.
-    futility_under_threat = 293 ~ 110,
+    futility_under_threat = 315 ~ 110,
     futility_when_worse = 58 ~ 30,
     /// The sixteenths of its lead over beta that such a node does not claim.
-    futility_doubt = 5 ~ 4,
+    futility_doubt = 6 ~ 4,
     /// A node this far below alpha, and this much more for each ply, only looks for a win by force.
-    razor_base = 157 ~ 50,
+    razor_base = 143 ~ 50,
     razor_margin = 144 ~ 40,
-    razor_under_threat = 256 ~ 110,
+    razor_under_threat = 215 ~ 110,
     /// Quiet moves searched at depth zero, and sixteenths more for each ply and ply squared.
-    late_moves_base = 1 ~ 1,
-    late_moves_per_ply = 29 ~ 6,
+    late_moves_base = 2 ~ 1,
+    late_moves_per_ply = 25 ~ 6,
     late_moves_per_ply_squared = 1 ~ 2,
     /// A move whose urge falls short of the best by this, and this more for each ply, is skipped.
-    doubt_base = 47 ~ 18,
-    doubt_per_ply = 26 ~ 6,
+    doubt_base = 50 ~ 18,
+    doubt_per_ply = 27 ~ 6,
     /// How much further it may fall short at a node that may be on the best line.
-    doubt_when_exact = 38 ~ 25,
+    doubt_when_exact = 43 ~ 25,
     /// The reduction for each unit of log2(depth) times log2(move number), in sixteenths.
     reduction_growth = 69 ~ 15,
     /// The further reduction at a node that is expected to fail high.
@@ -140,15 +140,15 @@ parameters! {
     three_cost = 9 ~ 3,
     defence_cost = 10 ~ 3,
     /// How far past the horizon an open three is still answered.
-    defence_overrun = 19 ~ 10,
+    defence_overrun = 21 ~ 10,
     /// The least depth at which the stored move is tested for being singular.
-    singular_depth = 133 ~ 20,
+    singular_depth = 136 ~ 20,
     /// How far below the stored value all other moves must stay for a move to be singular.
     singular_margin = 10 ~ 4,
     /// The depth that a singular move gains.
     singular_extension = 8 ~ 5,
     /// The first half-width of the aspiration window.
-    aspiration = 37 ~ 12,
+    aspiration = 38 ~ 12,
 
     /// How much less every late move is reduced.
     relief_for_all = 0 ~ 0,

@@ -26,20 +26,41 @@ fn kill_after(folder: &Folder, command: &str, file: &str) {
     child.wait().unwrap();
 }
 
+/// In the order printed: each epoch has one for its training and one for the held-out games.
+fn policy_losses(messages: &str) -> Vec<f32> {
+    messages.split("policy ").skip(1).map(|rest| rest[..5].parse().unwrap()).collect()
+}
+
 #[test]
 fn training_lowers_the_loss_and_resumes_to_the_same_network() {
     let folder = with_games();
     let messages = folder.succeed(&format!("{TRAIN} --out whole")).messages;
-    let words =
-        messages.split("; on held-out games").filter_map(|part| part.rsplit_once("policy "));
-    let losses: Vec<f32> = words.map(|(_, rest)| rest[..5].parse().unwrap()).collect();
-    assert!(losses[11] < losses[0] - 0.5, "{messages}");
+    let losses = policy_losses(&messages);
+    assert!(losses[22] < losses[0] - 0.5, "{messages}");
 
     kill_after(&folder, &format!("{TRAIN} --out parts"), "parts.part");
     folder.succeed(&format!("{TRAIN} --out parts"));
     let [whole, parts] = ["whole", "parts"].map(|name| std::fs::read(folder.path(name)).unwrap());
     assert!(whole.starts_with(b"FLAGNET\x02") && whole == parts);
     assert!(!folder.path("parts.part").exists());
+}
+
+#[test]
+fn training_goes_on_from_a_network_and_resumes_only_from_the_same_one() {
+    let folder = with_games();
+    let first = policy_losses(&folder.succeed(&format!("{TRAIN} --out first")).messages);
+    let run = folder.succeed("train games --epochs 1 --from first --out second");
+    let [held_out_before, in_training, _] = policy_losses(&run.messages)[..] else {
+        panic!("{run:?}")
+    };
+    assert!((held_out_before - first[23]).abs() < 0.05, "{first:?} {run:?}");
+    assert!(in_training < first[0] - 0.5, "{first:?} {run:?}");
+
+    kill_after(&folder, "train games --epochs 9999 --from first --out third", "third.part");
+    for other in ["--from second ", ""] {
+        let run = folder.run(&format!("train games --epochs 9999 {other}--out third"));
+        assert!(run.messages.contains("third.part: it is from other games"), "{run:?}");
+    }
 }
 
 #[test]
@@ -52,6 +73,8 @@ fn training_names_what_it_cannot_use() {
     folder.write("net.part", "notes");
     refused("train games --out net", "net.part: it is from other games");
     assert_eq!(folder.read("net.part"), "notes");
+    refused("train games --from net.part --out other", "net.part: it is not a Flagstone network");
+    refused("train games --from absent --out other", "absent: ");
     folder.play("gomoku --games 1 --opening-stones 0", &["random", "greedy"]);
     refused("train out --out other", "from a match, not from self-play");
     let games = folder.read("games/games.jsonl");

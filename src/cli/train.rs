@@ -2,6 +2,7 @@
 
 use super::Finish;
 use super::lab::progress_bar;
+use crate::gomoku::network::Network;
 use crate::lab::Progress;
 use crate::lab::train::{Lessons, Training};
 use crate::record::FileError;
@@ -19,6 +20,9 @@ pub(super) struct Arguments {
     /// The network to write. Until then FILE.part holds the work, and the same command resumes it
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// Go on from this network, which keeps most of what it knows [default: random weights]
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
     /// How often to go through the games
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..))]
     epochs: u16,
@@ -36,7 +40,9 @@ fn learning_rate(text: &str) -> Result<f32, &'static str> {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Finish {
-    let Arguments { ref folders, ref out, epochs, learning_rate, seed } = *arguments;
+    let Arguments { ref folders, ref out, ref from, epochs, learning_rate, seed } = *arguments;
+    let read = |path: &PathBuf| Network::read(path).map_err(|cause| FileError::new(path, cause));
+    let base = from.as_ref().map(read).transpose()?;
     let (mut lessons, progress) = (Lessons::default(), &progress_bar());
     progress.begin("folders", folders.len());
     for folder in folders {
@@ -48,8 +54,14 @@ pub(super) fn run(arguments: &Arguments) -> Finish {
     }
     let mut checkpoint = out.clone().into_os_string();
     checkpoint.push(".part");
-    let training =
-        Training { lessons: &lessons, epochs: epochs.into(), learning_rate, seed, progress };
+    let training = Training {
+        lessons: &lessons,
+        base: base.as_ref(),
+        epochs: epochs.into(),
+        learning_rate,
+        seed,
+        progress,
+    };
     let network = training.run(checkpoint.as_ref())?;
     replace_file(out, network.bytes()).map_err(|cause| FileError::new(out, cause))?;
     std::fs::remove_file(checkpoint)?;

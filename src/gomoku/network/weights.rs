@@ -31,14 +31,18 @@ impl Network {
         const { assert!(FILE.len() == Self::BYTES && FILE[MAGIC.len()] == VERSION) };
         #[cfg(feature = "tuning")]
         if let Some(path) = std::env::var_os("FLAGSTONE_NETWORK") {
-            let network =
-                std::fs::read(&path).map_err(|e| e.to_string()).and_then(Self::from_bytes);
+            let network = Self::read(path.as_ref());
             return network.unwrap_or_else(|cause| panic!("{}: {cause}", path.display()));
         }
         Self(Cow::Borrowed(FILE))
     }
 
-    #[cfg(any(feature = "tuning", test))]
+    #[cfg(any(feature = "cli", feature = "tuning"))]
+    pub(crate) fn read(path: &std::path::Path) -> Result<Self, String> {
+        std::fs::read(path).map_err(|cause| cause.to_string()).and_then(Self::from_bytes)
+    }
+
+    #[cfg(any(feature = "cli", feature = "tuning", test))]
     pub(crate) fn from_bytes(bytes: Vec<u8>) -> Result<Self, String> {
         let Some(&[version, ..]) = bytes.strip_prefix(MAGIC) else {
             return Err("it is not a Flagstone network".into());
@@ -69,7 +73,7 @@ impl Network {
         &self.0
     }
 
-    pub(super) fn row(&self, row: usize) -> [i16; WIDTH] {
+    pub(crate) fn row(&self, row: usize) -> [i16; WIDTH] {
         let bytes = &self.0[HEADER_BYTES + row * ROW_BYTES..][..ROW_BYTES];
         std::array::from_fn(|i| i16::from_le_bytes([bytes[2 * i], bytes[2 * i + 1]]))
     }

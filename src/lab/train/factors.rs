@@ -2,11 +2,13 @@
 //!
 //! A rare pattern so borrows from common ones, and a rule with few games from the other rules.
 //! Each row also has a factor of its own, which decays unless the games speak for it.
+//! In training that goes on from a network, the factors are changes to its rows.
 #![allow(clippy::inline_always, reason = "only inlined code gets the wider instructions")]
 
 use super::rows::{self, Row, ZERO, add};
 use crate::game::Side;
 use crate::gomoku::flags::Arm;
+use crate::gomoku::network::Network;
 use crate::gomoku::network::layout::{ARM_ROWS, ROLE_ROWS, ROWS, pair_index};
 use rand::RngExt;
 use std::collections::HashMap;
@@ -35,6 +37,8 @@ pub(super) struct Factors {
     /// A row, and a shared factor that is part of it.
     links: Vec<(usize, usize)>,
     count: usize,
+    /// The rows that the factors add to, if training goes on from a network.
+    base: Option<Vec<Row>>,
 }
 
 fn arm_pairs(arms: impl Iterator<Item = Arm> + Clone) -> impl Iterator<Item = [Arm; 2]> {
@@ -46,7 +50,7 @@ fn row_of([a, b]: [Arm; 2]) -> usize {
 }
 
 impl Factors {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(base: Option<&Network>) -> Self {
         let of_arms = arm_pairs(Arm::all()).filter(|arms| arms.iter().any(|arm| arm.has_stone()));
         let of_arms = of_arms.flat_map(|arms| {
             let up_to = |side| {
@@ -69,7 +73,7 @@ impl Factors {
             (row, *numbers.entry(likeness).or_insert(next))
         });
         let links = links.collect();
-        Self { links, count: ROWS + numbers.len() }
+        Self { links, count: ROWS + numbers.len(), base: base.map(rows::of) }
     }
 
     /// Each factor's pull towards zero in one step.
@@ -78,8 +82,12 @@ impl Factors {
         (0..self.count).map(|factor| if factor < ROWS { own } else { SHARED_DECAY }).collect()
     }
 
-    /// Values to begin from: zero for the rows' own factors and for biases, and small for the rest.
-    pub(super) fn random(&self, chance: &mut impl RngExt) -> Vec<Row> {
+    /// Values to begin from. With a base they are zero. Without one, that holds for the rows' own
+    /// factors and for biases, and the rest are small and random.
+    pub(super) fn first_values(&self, chance: &mut impl RngExt) -> Vec<Row> {
+        if self.base.is_some() {
+            return vec![ZERO; self.count];
+        }
         let mut spreads = vec![0.0; self.count];
         for &(row, factor) in &self.links {
             spreads[factor] = match rows::place_in_head(row) {
@@ -96,6 +104,9 @@ impl Factors {
     #[inline(always)]
     pub(super) fn sums(&self, values: &[Row]) -> Vec<Row> {
         let mut table = values[..ROWS].to_vec();
+        for (row, base) in table.iter_mut().zip(self.base.iter().flatten()) {
+            add(row, base);
+        }
         for &(row, factor) in &self.links {
             add(&mut table[row], &values[factor]);
         }
@@ -114,9 +125,10 @@ impl Factors {
     }
 
     /// Keeps the rows of patterns with no stone from being positive, as the layout asks.
-    pub(super) fn constrain(values: &mut [Row]) {
-        for arms in arm_pairs(Arm::all().filter(|arm| !arm.has_stone())) {
-            values[row_of(arms)] = values[row_of(arms)].map(|x| x.min(0.0));
+    pub(super) fn constrain(&self, values: &mut [Row]) {
+        for row in arm_pairs(Arm::all().filter(|arm| !arm.has_stone())).map(row_of) {
+            let base = self.base.as_ref().map_or(ZERO, |base| base[row]);
+            values[row] = std::array::from_fn(|i| values[row][i].min(0.0 - base[i]));
         }
     }
 }

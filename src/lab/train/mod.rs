@@ -19,8 +19,10 @@ use self::checkpoint::Checkpoint;
 use self::factors::Factors;
 use self::lessons::Lesson;
 use self::model::{Loss, Model};
+use self::rows::Row;
 use super::Progress;
 use super::games::chance_for;
+use crate::arena::derived_seed;
 use crate::gomoku::Rule;
 use crate::gomoku::network::Network;
 use crate::gomoku::network::layout::ROWS;
@@ -33,6 +35,8 @@ const BATCH: usize = 1024;
 
 pub(crate) struct Training<'a> {
     pub(crate) lessons: &'a Lessons,
+    /// The network to go on from. Without one, the first weights are random.
+    pub(crate) base: Option<&'a Network>,
     pub(crate) epochs: usize,
     pub(crate) learning_rate: f32,
     pub(crate) seed: u64,
@@ -40,18 +44,18 @@ pub(crate) struct Training<'a> {
 }
 
 impl Training<'_> {
-    /// Trains from nothing, or from where the same training left `checkpoint`.
+    /// Trains from the beginning, or from where the same training left `checkpoint`.
     pub(crate) fn run(&self, checkpoint: &Path) -> Result<Network, FileError> {
-        let Self { lessons, epochs, learning_rate, seed, progress } = *self;
-        let factors = Factors::new();
-        let run = format!(
-            "{epochs} epochs at {learning_rate}, seed {seed}, {ROWS} rows, {}",
-            lessons.summary()
-        );
-        let checkpoint = Checkpoint { path: checkpoint, run: &run };
-        let mut adam = Adam::new(factors.random(&mut chance_for(seed, 0)));
+        let Self { lessons, base, epochs, learning_rate, seed, progress } = *self;
+        let factors = Factors::new(base);
+        let checkpoint = Checkpoint { path: checkpoint, run: &self.description() };
+        let mut adam = Adam::new(factors.first_values(&mut chance_for(seed, 0)));
         let done = checkpoint.read(&mut adam)?;
         let mut models: Vec<_> = Rule::ALL.iter().copied().map(Model::new).collect();
+        if let Some(base) = base {
+            let held_out = self.held_out_loss(&mut models, &rows::of(base));
+            progress.note(&format!("before training: on held-out games {held_out}"));
+        }
         for epoch in done + 1..=epochs {
             let mut shuffled: Vec<_> =
                 lessons.for_training.iter().map(|l| l.iter().collect()).collect();
@@ -68,22 +72,41 @@ impl Training<'_> {
                         model.learn(lesson, &mut loss);
                     }
                     adam.step(&factors.share(model.gradient()), step, rate, &decays);
-                    Factors::constrain(&mut adam.values);
+                    factors.constrain(&mut adam.values);
                 });
                 progress.advance();
             }
-            let mut held_out = Loss::default();
-            for (model, lessons) in models.iter_mut().zip(&lessons.held_out) {
-                model.load(factors.sums(&adam.values));
-                for lesson in lessons {
-                    model.test(lesson, &mut held_out);
-                }
-            }
+            let held_out = self.held_out_loss(&mut models, &factors.sums(&adam.values));
             progress.note(&format!("epoch {epoch}: {loss}; on held-out games {held_out}"));
             checkpoint.write(epoch, &adam)?;
         }
         Ok(rows::rounded(&factors.sums(&adam.values)))
     }
+
+    /// All that decides the training, in words.
+    fn description(&self) -> String {
+        let Self { epochs, learning_rate, seed, .. } = self;
+        let games = self.lessons.summary();
+        let base = self.base.map(|base| format!(", from network {:016x}", checksum(base.bytes())));
+        let base = base.unwrap_or_default();
+        format!("{epochs} epochs at {learning_rate}, seed {seed}, {ROWS} rows, {games}{base}")
+    }
+
+    fn held_out_loss(&self, models: &mut [Model], table: &[Row]) -> Loss {
+        let mut loss = Loss::default();
+        for (model, lessons) in models.iter_mut().zip(&self.lessons.held_out) {
+            model.load(table.to_vec());
+            for lesson in lessons {
+                model.test(lesson, &mut loss);
+            }
+        }
+        loss
+    }
+}
+
+/// The standard library's hash may change with the compiler, and a checkpoint must outlast that.
+fn checksum(bytes: &[u8]) -> u64 {
+    bytes.iter().fold(0, |sum, &byte| derived_seed(sum, byte.into()))
 }
 
 /// Every lesson once, in random order. Those of one batch share a rule.

@@ -5,7 +5,7 @@
 
 use crate::gomoku::network::Network;
 use crate::gomoku::network::layout::{
-    ARM_ROWS, ONE, ROLE_ROWS, ROWS_BEFORE_HEAD, WEIGHT_ONE, WIDTH, head,
+    ARM_ROWS, ONE, ROLE_ROWS, ROWS, ROWS_BEFORE_HEAD, WEIGHT_ONE, WIDTH, head,
 };
 
 pub(super) type Row = [f32; WIDTH];
@@ -49,10 +49,17 @@ pub(super) fn joins_neurons(row: usize) -> bool {
     place_in_head(row).is_some_and(|row| layers.iter().any(|layer| layer.weights.contains(&row)))
 }
 
+/// The stored number that stands for 1.0 in a row of the network.
+fn one(row: usize) -> f32 {
+    (if joins_neurons(row) { WEIGHT_ONE } else { ONE }) as f32
+}
+
 /// The network nearest to these rows.
 pub(super) fn rounded(table: &[Row]) -> Network {
-    Network::from_rows(|row| {
-        let one = if joins_neurons(row) { WEIGHT_ONE } else { ONE };
-        table[row].map(|weight| (weight * one as f32).round() as i16)
-    })
+    Network::from_rows(|row| table[row].map(|weight| (weight * one(row)).round() as i16))
+}
+
+/// The rows of a network.
+pub(super) fn of(network: &Network) -> Vec<Row> {
+    (0..ROWS).map(|row| network.row(row).map(|weight| f32::from(weight) / one(row))).collect()
 }

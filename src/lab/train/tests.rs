@@ -5,9 +5,9 @@ use super::lessons::{Lesson, lessons_of};
 use super::model::{Loss, Model};
 use super::rows::{self, Row};
 use crate::game::{Game, Side};
-use crate::gomoku::flags::{Cell, CellSet, Flags};
-use crate::gomoku::network::layout::{ONE, WIDTH};
-use crate::gomoku::network::{Accumulator, Evaluator};
+use crate::gomoku::flags::{Arm, Cell, CellSet, Flags};
+use crate::gomoku::network::layout::{ONE, WIDTH, pair_index};
+use crate::gomoku::network::{Accumulator, Evaluator, Network};
 use crate::gomoku::{Point, Position, Rule, Situation, Size};
 use crate::lab::games::chance_for;
 use crate::record::{Ending, Note, Reason, Record};
@@ -29,16 +29,16 @@ fn lesson(rule: Rule, stones: usize) -> (Position, Lesson) {
 /// Values with no zero among them, so that the roles differ and the biases count.
 fn values(factors: &Factors) -> Vec<Row> {
     let chance = &mut chance_for(1, 0);
-    let mut values = factors.random(chance);
+    let mut values = factors.first_values(chance);
     values.as_flattened_mut().iter_mut().for_each(|x| *x += chance.random_range(-0.1..0.1));
-    Factors::constrain(&mut values);
+    factors.constrain(&mut values);
     values
 }
 
 #[test]
 fn the_gradient_predicts_the_change_in_the_loss() {
     const STEP: f32 = 2e-4;
-    let (factors, lesson) = (Factors::new(), lesson(Rule::Renju, 5).1);
+    let (factors, lesson) = (Factors::new(None), lesson(Rule::Renju, 5).1);
     let (values, mut model) = (values(&factors), Model::new(Rule::Renju));
     model.load(factors.sums(&values));
     model.learn(&lesson, &mut Loss::default());
@@ -61,7 +61,7 @@ fn the_gradient_predicts_the_change_in_the_loss() {
 
 #[test]
 fn the_integer_network_agrees_with_the_model() {
-    let factors = Factors::new();
+    let factors = Factors::new(None);
     let table = factors.sums(&values(&factors));
     // Rounded beforehand, so that only the arithmetic differs.
     let table: Vec<_> =
@@ -85,6 +85,20 @@ fn the_integer_network_agrees_with_the_model() {
         });
         assert!((exact - policy).abs() < 0.06, "{rule} {exact} {policy}");
     }
+}
+
+#[test]
+fn training_from_a_network_begins_at_it_and_keeps_empty_lines_from_counting() {
+    let base = Network::built_in();
+    let factors = Factors::new(Some(&base));
+    let mut values = factors.first_values(&mut chance_for(1, 0));
+    factors.constrain(&mut values);
+    assert!(rows::rounded(&factors.sums(&values)) == base);
+
+    values.fill([100.0; WIDTH]);
+    factors.constrain(&mut values);
+    let empty = Arm::from_cells([None; 4].into_iter()).index();
+    assert_eq!(rows::rounded(&factors.sums(&values)).row(pair_index(empty, empty)), [0; WIDTH]);
 }
 
 #[test]

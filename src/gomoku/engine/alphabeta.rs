@@ -109,10 +109,30 @@ impl Searcher<'_> {
         };
 
         let best = self.try_moves(node);
+        if let Some(proof) = self.overlooked_proof(node, entry, best.value) {
+            return proof;
+        }
         let bound = Bound::of(best.value, window);
         self.store(Entry { value: best.value, bound, depth, best_move: best.cell });
         self.correct_estimate(node, best.value, bound);
         best.value
+    }
+
+    /// The stored proof, if the search for an exact value has missed it. That search is made for its
+    /// line, and may skip or reduce a move that the proof rests on.
+    fn overlooked_proof(
+        &mut self,
+        node: Node,
+        entry: Option<Entry>,
+        value: Value,
+    ) -> Option<Value> {
+        let entry = entry.filter(|_| node.expect == Expect::Exact && !value.is_decisive())?;
+        let (proof, ply) = (entry.proof()?, self.board.ply());
+        match entry.best_move {
+            Some(cell) if proof.is_win() => self.lines.end_with(ply, cell),
+            _ => self.lines.clear(ply),
+        }
+        Some(proof)
     }
 
     /// Learns from a result that shows the estimate to be wrong. Under a threat it is not trusted anyway.
@@ -191,7 +211,9 @@ impl Searcher<'_> {
         };
         // Under a threat, depth zero promises a search of the defences.
         if !defending || value.is_win() {
-            self.store(Entry { value, bound, depth: Depth::ZERO, best_move: None });
+            // A later search of this node might skip the winning move, unless it is stored.
+            let best_move = value.is_win().then(|| self.lines.get(self.board.ply())[0]);
+            self.store(Entry { value, bound, depth: Depth::ZERO, best_move });
         }
         value
     }

@@ -1,5 +1,6 @@
 //! The search against plain minimax, and its proofs against brute force.
 
+use super::alphabeta::Expect;
 use super::board::Board;
 use super::experience::Experience;
 use super::parameters::Parameters;
@@ -7,7 +8,7 @@ use super::root::Root;
 use super::searcher::{Mode, Searcher};
 use super::table::Table;
 use super::tactics::Verdict;
-use super::value::Value;
+use super::value::{Depth, Value, Window};
 use crate::game::{Game, Outcome};
 use crate::gomoku::flags::{Cell, Rank};
 use crate::gomoku::network::Evaluator;
@@ -239,6 +240,34 @@ fn neither_colour_overlooks_a_trap_of_two_fours_in_renju() {
         }
     }
     assert!(traps > 15, "{traps}");
+}
+
+#[test]
+fn a_win_found_at_a_leaf_outlasts_a_search_that_skips_its_moves() {
+    let narrow = Parameters { late_moves_base: 1, late_moves_per_ply: 0, ..Parameters::default() };
+    let blind = Parameters { fours_per_hunt: 0, promoted_moves: 0, ..narrow.clone() };
+    let (evaluator, mut wins) = (Evaluator::built_in(Rule::Freestyle), 0);
+    let games = (0..60).flat_map(|seed| random_game(Size::default(), Rule::Freestyle, seed, 60));
+    for position in games.filter(|position| static_move(position).is_none()) {
+        if !matches!(Board::new(&position).verdict(), Verdict::Open) {
+            continue;
+        }
+        let mut table = Table::new(1 << 16);
+        table.begin_search(1 << 16, 1000);
+        let search = |parameters, depth| {
+            let (clock, experience) = (Clock::start(&Limits::depth(9), 1), &mut Experience::new());
+            let mut searcher =
+                Searcher::new(&position, clock, &table, &evaluator, parameters, experience);
+            let value = searcher.search(depth, Window::FULL, Expect::Exact);
+            (value.is_win(), searcher.lines.get(0).first().copied())
+        };
+        let at_leaf = search(&narrow, Depth::plies(-9));
+        if at_leaf.0 {
+            assert_eq!(search(&blind, Depth(1)), at_leaf, "{position:?}");
+            wins += 1;
+        }
+    }
+    assert!(wins > 15, "{wins}");
 }
 
 #[test]

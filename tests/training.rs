@@ -81,7 +81,7 @@ fn training_names_what_it_cannot_use() {
     folder.write("games/games.jsonl", games.replacen("\"move\":\"", "\"move\":\"z9", 1));
     refused("train games --out other", "games.jsonl, line 1: ");
     folder.write("games/games.jsonl", "");
-    refused("train games --out other", "no finished games");
+    refused("train games --out other", "no games to learn from");
 }
 
 #[test]

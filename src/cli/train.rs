@@ -50,7 +50,7 @@ pub(super) fn run(arguments: &Arguments) -> Finish {
         progress.advance();
     }
     if lessons.is_empty() {
-        return Err("there are no finished games to learn from".into());
+        return Err("there are no games to learn from".into());
     }
     let mut checkpoint = out.clone().into_os_string();
     checkpoint.push(".part");

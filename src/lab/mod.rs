@@ -2,6 +2,7 @@
 
 pub(crate) mod bench;
 pub(crate) mod book;
+pub(crate) mod detours;
 mod games;
 pub(crate) mod selfplay;
 pub(crate) mod train;

@@ -1,7 +1,8 @@
 //! The engine's games against itself, which are all that the network learns from.
 
 use super::Progress;
-use super::games::{chance_for, opening, play};
+use super::detours::Forks;
+use super::games::{TO_THE_END, chance_for, opening, play};
 use super::workers::share_out;
 use crate::arena::journal::{Entry, Journal, Kind};
 use crate::arena::shard::Shard;
@@ -23,11 +24,20 @@ pub(crate) struct Settings {
     pub(crate) nodes: u64,
     pub(crate) seed: u64,
     pub(crate) shard: Option<Shard>,
+    /// The [fingerprint](Forks::fingerprint) of the games that detours leave.
+    pub(crate) detours_from: Option<String>,
+}
+
+/// Where the games begin.
+pub(crate) enum Start {
+    /// Whole games, from a few random stones on this empty board.
+    Openings(Position),
+    Detours(Forks),
 }
 
 pub(crate) struct SelfPlay<'a> {
     pub(crate) settings: &'a Settings,
-    pub(crate) empty: Position,
+    pub(crate) start: &'a Start,
     pub(crate) engine: &'a (dyn Fn() -> Engine + Sync),
     pub(crate) threads: NonZeroUsize,
     pub(crate) progress: &'a dyn Progress,
@@ -55,9 +65,14 @@ impl SelfPlay<'_> {
 
     fn game(&self, number: usize, engine: &mut Engine) -> Entry {
         let mut chance = chance_for(self.settings.seed, number);
-        let start = opening(&self.empty, engine, &mut chance);
-        let engines = std::slice::from_mut(engine);
-        let mut record = play(start, engines, self.settings.nodes, chance.random());
+        let nodes = self.settings.nodes;
+        let mut record = match self.start {
+            Start::Openings(empty) => {
+                let start = opening(empty, engine, &mut chance);
+                play(start, std::slice::from_mut(engine), nodes, TO_THE_END, chance.random())
+            }
+            Start::Detours(forks) => forks.detour(engine, nodes, &mut chance),
+        };
         record.players = ["flagstone".into(), "flagstone".into()];
         Entry::new(&record.into(), number)
     }

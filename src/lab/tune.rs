@@ -4,7 +4,7 @@
 //! the one nudged the other way. All parameters then move a little towards the winner.
 
 use super::Progress;
-use super::games::{chance_for, opening, play};
+use super::games::{TO_THE_END, chance_for, opening, play};
 use super::workers::share_out;
 use crate::arena::journal::difference;
 use crate::game::{Outcome, Side};
@@ -121,7 +121,8 @@ impl Tuning<'_> {
         let start = opening(&self.empty, &mut engines[0], &mut chance);
         let mut lead = 0.0;
         for side in Side::BOTH {
-            let record = play(start.clone(), engines, self.settings.nodes, chance.random());
+            let record =
+                play(start.clone(), engines, self.settings.nodes, TO_THE_END, chance.random());
             if let Some(Outcome::Win(winner)) = record.ending().map(|ending| ending.outcome) {
                 lead += if winner == side { 1.0 } else { -1.0 };
             }

@@ -152,6 +152,22 @@ impl Engine {
         }
     }
 
+    /// The last position that a search of `position` puts to the network before it ends.
+    #[cfg(feature = "cli")]
+    pub(crate) fn last_rated(&mut self, mut position: Position, limits: &Limits) -> Position {
+        let clock = start_clock(&position, limits);
+        let Some((team, rng)) = self.team(&position, limits) else { return position };
+        let (path, _) = team.run(&clock, rng, |mut root| {
+            let first_guess = root.first_guess();
+            deepen(&mut root, &clock, first_guess, &mut |_: &Report<Point>| {});
+            root.into_parts().0.network.latest_path().to_vec()
+        });
+        for cell in path {
+            position.play(cell.into()).expect("the search plays legal moves");
+        }
+        position
+    }
+
     /// All that a search needs, with a table that suits `limits`, unless the game is over.
     fn team<'a>(
         &'a mut self,

@@ -110,6 +110,12 @@ impl<'a> Accumulator<'a> {
         with_instructions!(self.instructions, |v| i32::from(self.outlook(v, path).1))
     }
 
+    /// The path that was last asked about.
+    #[cfg(feature = "cli")]
+    pub(crate) fn latest_path(&self) -> &[Cell] {
+        &self.path
+    }
+
     /// Passes each of `cells` to `visit`, with its policy as the next move after `path`.
     #[inline]
     pub(crate) fn policy(

@@ -1,9 +1,9 @@
 //! What there is to learn from a game: for each position, its worth and its best move.
 
-use crate::arena::journal::{self, Kind};
 use crate::game::{Game, Outcome, Side};
 use crate::gomoku::{Position, Rule, Situation, win_chance};
-use crate::record::{AnyRecord, FileError, Record};
+use crate::lab::games::read_self_play;
+use crate::record::{FileError, Record};
 use crate::search::Score;
 use std::path::Path;
 
@@ -31,19 +31,9 @@ pub(crate) struct Lessons {
 impl Lessons {
     /// Adds the games in the folder of a self-play run.
     pub(crate) fn read(&mut self, folder: &Path) -> Result<(), FileError> {
-        if journal::read_settings(folder)?.0 != Kind::SelfPlay {
-            return Err(FileError::new(folder, "these games are from a match, not from self-play"));
-        }
-        // Threads end their games in any order, which must not change the training.
-        let mut games = Vec::new();
-        journal::read_games(folder, |entry| {
-            let AnyRecord::Gomoku(record) = entry.game.record()? else {
-                return Err("this is not a game of Gomoku".into());
-            };
-            games.push((entry.number, record.position().rule(), lessons_of(&record)));
-            Ok(())
+        let games = read_self_play(folder, |number, record| {
+            (number, record.position().rule(), lessons_of(&record))
         })?;
-        games.sort_by_key(|game| game.0);
         for (number, rule, lessons) in games {
             let is_held_out = number % HELD_OUT_EVERY == 0;
             let pile = if is_held_out { &mut self.held_out } else { &mut self.for_training };
@@ -64,28 +54,28 @@ impl Lessons {
 }
 
 pub(super) fn lessons_of(record: &Record<Position>) -> Vec<Lesson> {
-    let (Some(ending), opening) = (record.ending(), record.opening_length()) else {
-        return Vec::new();
-    };
+    let opening = record.opening_length();
     let moves = &record.position().moves()[opening..];
     let situations = Situation::before_each(record.position_after(opening), moves);
     let turns: Vec<_> = record.moves().skip(opening).zip(situations).collect();
     let for_side = |side, black: f32| if side == Side::First { black } else { 1.0 - black };
-    let mut worth_to_black = match ending.outcome {
+    // A detour has no result, so its last score stands alone.
+    let mut worth_to_black = record.ending().map(|ending| match ending.outcome {
         Outcome::Win(side) => for_side(side, 1.0),
         Outcome::Draw => 0.5,
-    };
+    });
     let lesson =
         |((mover, _, note), situation): ((Side, _, crate::record::Note), Option<Situation>)| {
             // A forced move is played at a glance, so its estimate would only blur the others.
             let score = note.score.filter(|score| score.is_forced() || situation.is_some())?;
             let foresight = if score.is_forced() { 0.0 } else { FORESIGHT };
             let own = for_side(mover, win_chance(score) as f32);
-            worth_to_black = own + foresight * (worth_to_black - own);
+            let worth = own + foresight * (worth_to_black.unwrap_or(own) - own);
+            worth_to_black = Some(worth);
             let mut situation = situation?;
             // The longest way to lose is no example of good play.
             situation.played.take_if(|_| matches!(score, Score::Loss(_)));
-            Some(Lesson { situation, mover, chance: for_side(mover, worth_to_black) })
+            Some(Lesson { situation, mover, chance: for_side(mover, worth) })
         };
     turns.into_iter().rev().filter_map(lesson).collect()
 }

@@ -101,18 +101,32 @@ fn training_from_a_network_begins_at_it_and_keeps_empty_lines_from_counting() {
     assert_eq!(rows::rounded(&factors.sums(&values)).row(pair_index(empty, empty)), [0; WIDTH]);
 }
 
-#[test]
-fn a_proof_is_certain_and_earlier_positions_lean_towards_it() {
+/// A game of quiet moves with these scores, which has no result.
+fn scored(scores: &[Score]) -> Record<Position> {
     let mut record = Record::new(Position::new(Size::default(), Rule::Freestyle));
-    let even = Score::Estimate(0);
-    let scores = [even, even, even, Score::Win(21), Score::Loss(20)];
-    for (point, score) in Point::parse_list(MOVES).unwrap().into_iter().zip(scores) {
+    for (point, &score) in Point::parse_list(MOVES).unwrap().into_iter().zip(scores) {
         record.play(point, Note { score: Some(score), ..Note::default() }).unwrap();
     }
+    record
+}
+
+/// The movers' chances, in the order of play.
+fn percent(lessons: &[Lesson]) -> Vec<u8> {
+    lessons.iter().rev().map(|lesson| (lesson.chance * 100.0).round() as u8).collect()
+}
+
+#[test]
+fn a_proof_is_certain_and_earlier_positions_lean_towards_it() {
+    let even = Score::Estimate(0);
+    let mut record = scored(&[even, even, even, Score::Win(21), Score::Loss(20)]);
     record.declare(Ending::new(crate::game::Outcome::Win(Side::Second), Reason::Resign));
     let lessons = lessons_of(&record);
-    let percent: Vec<_> = lessons.iter().rev().map(|l| (l.chance * 100.0).round() as u8).collect();
-    assert_eq!(percent[..2], [33, 75]);
-    assert_eq!(percent[2..], [15, 100, 0]);
+    assert_eq!(percent(&lessons), [33, 75, 15, 100, 0]);
     assert!(lessons[0].situation.played.is_none() && lessons[1].situation.played.is_some());
+}
+
+#[test]
+fn without_a_result_the_last_score_stands_alone() {
+    let lessons = lessons_of(&scored(&[Score::Estimate(0), Score::Estimate(5000)]));
+    assert_eq!(percent(&lessons), [16, 99]);
 }

@@ -87,3 +87,14 @@ fn self_play_of_the_first_version_resumes() {
     assert!(folder.read("out/games.jsonl").starts_with(game));
     assert_eq!(folder.column("number").concat(), "1234567");
 }
+
+#[test]
+fn games_that_share_the_last_line_are_reported_and_kept() {
+    let folder = Folder::new();
+    folder.succeed(&format!("{SELFPLAY} --out out"));
+    let joined = folder.read("out/games.jsonl").replace('\n', "\r");
+    folder.write("out/games.jsonl", &joined);
+    let run = folder.run(&format!("{SELFPLAY} --out out"));
+    assert!(run.messages.contains("games.jsonl, line 1: trailing characters"), "{run:?}");
+    assert_eq!(folder.read("out/games.jsonl"), joined);
+}

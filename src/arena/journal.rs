@@ -146,8 +146,10 @@ pub(crate) fn read_settings(folder: &Path) -> Result<(Kind, Value), FileError> {
     }
 }
 
+/// A line that begins with a whole game is not: cutting it off would lose that game.
 fn is_cut_short(text: &[u8], has_line_end: bool) -> bool {
-    serde_json::from_slice::<Value>(text).is_err_and(|error| error.is_eof() || !has_line_end)
+    let first = serde_json::Deserializer::from_slice(text).into_iter::<Value>().next();
+    first.and_then(Result::err).is_some_and(|error| error.is_eof() || !has_line_end)
 }
 
 /// Writes the settings if the folder has none, locks them, and checks that they are these.

@@ -11,7 +11,7 @@ const Z_95: f64 = 1.959_964;
 
 /// How many pairs of games gave an engine 0 to 4 half points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Pairs(pub(super) [u64; 5]);
+pub(crate) struct Pairs(pub(crate) [u64; 5]);
 
 /// A sample of pairs, each scored from 0 to 1.
 pub(super) struct Moments {
@@ -61,15 +61,15 @@ fn elo_of(score: f64) -> Option<f64> {
 
 /// An Elo difference with its 95% interval. `None` is unbounded.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Elo {
-    estimate: Option<f64>,
-    low: Option<f64>,
-    high: Option<f64>,
+pub(crate) struct Elo {
+    pub(crate) estimate: Option<f64>,
+    pub(crate) low: Option<f64>,
+    pub(crate) high: Option<f64>,
 }
 
 impl Elo {
     /// `score` is the share of the points in all games, even one that lacks its return game.
-    pub(super) fn new(score: f64, pairs: Pairs) -> Self {
+    pub(crate) fn new(score: f64, pairs: Pairs) -> Self {
         let Moments { count, mean, variance } = pairs.moments();
         let margin = if pairs == Pairs::default() { 1.0 } else { Z_95 * (variance / count).sqrt() };
         let (low, high) = ((mean - margin).min(score), (mean + margin).max(score));

@@ -47,11 +47,20 @@ pub(crate) struct Entry {
     /// That of the engine at fault.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) transcript: Vec<String>,
+    /// In self-play, what the searches found out about the positions inside their trees.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) labels: Vec<String>,
 }
 
 impl Entry {
     pub(crate) fn new(record: &AnyRecord, number: usize) -> Self {
-        Self { game: Stored::of(record), number, swap2: Vec::new(), transcript: Vec::new() }
+        Self {
+            game: Stored::of(record),
+            number,
+            swap2: Vec::new(),
+            transcript: Vec::new(),
+            labels: Vec::new(),
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Matches between engines: their processes, the schedule, the log and the statistics.
 
 pub(crate) mod check;
-mod elo;
+pub(crate) mod elo;
 pub(crate) mod journal;
 pub(crate) mod merge;
 pub(crate) mod outside;

@@ -2,7 +2,7 @@
 
 use super::Finish;
 use super::lab::progress_bar;
-use crate::gomoku::network::Network;
+use crate::gomoku::nnue::Network;
 use crate::lab::Progress;
 use crate::lab::train::{Lessons, Training};
 use crate::record::FileError;

@@ -4,16 +4,16 @@
 //! logic with the flag arrays that the [`Engine`] searches with; the tests compare the two.
 
 pub(crate) mod balance;
-mod engine;
 pub(crate) mod flags;
 pub(crate) mod greedy;
-pub(crate) mod network;
+pub(crate) mod nnue;
 mod point;
 mod position;
 mod renju;
 mod rule;
 #[cfg(test)]
 mod samples;
+pub(crate) mod search;
 mod stones;
 #[cfg(test)]
 mod study_tests;
@@ -21,16 +21,14 @@ pub(crate) mod swap2;
 #[cfg(feature = "cli")]
 mod threats;
 
-pub use engine::Engine;
-pub(crate) use engine::{Scope, win_chance};
-#[cfg(feature = "cli")]
-pub(crate) use engine::{Sight, Situation, Tunable};
 pub use point::{NotationError, Point, Size, SizeError};
 pub use position::{MoveError, Position};
 #[cfg(feature = "cli")]
 pub(crate) use renju::Forbidden;
 pub use renju::Foul;
 pub use rule::Rule;
+pub use search::Engine;
+pub(crate) use search::{Scope, win_chance};
 #[cfg(feature = "cli")]
 pub(crate) use threats::Threat;
 

@@ -8,8 +8,8 @@
 use super::rows::{self, Row, ZERO, add};
 use crate::game::Side;
 use crate::gomoku::flags::Arm;
-use crate::gomoku::network::Network;
-use crate::gomoku::network::layout::{ARM_ROWS, ROLE_ROWS, ROWS, pair_index};
+use crate::gomoku::nnue::Network;
+use crate::gomoku::nnue::layout::{ARM_ROWS, ROLE_ROWS, ROWS, pair_index};
 use rand::RngExt;
 use std::collections::HashMap;
 

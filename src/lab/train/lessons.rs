@@ -1,7 +1,8 @@
 //! What there is to learn from a game: for each position, its worth and its best move.
 
 use crate::game::{Game, Outcome, Side};
-use crate::gomoku::{Position, Rule, Situation, win_chance};
+use crate::gomoku::search::Situation;
+use crate::gomoku::{Position, Rule, win_chance};
 use crate::lab::games::read_self_play;
 use crate::record::{FileError, Record};
 use crate::search::Score;

@@ -3,12 +3,13 @@
 
 use super::lessons::Lesson;
 use super::rows::{Row, ZERO, add, add_scaled, dot};
+use crate::gomoku::Rule;
 use crate::gomoku::flags::{Cell, Knights};
-use crate::gomoku::network::layout::{
+use crate::gomoku::nnue::layout::{
     CELL_LIMIT, ONE, POOLING, QUERIES, ROWS, Role, Sources, WIDTH, head, knight_sources,
     pattern_sources,
 };
-use crate::gomoku::{Rule, Sight, Situation};
+use crate::gomoku::search::{Sight, Situation};
 use std::fmt;
 
 /// How much the value's loss counts beside the policy's, whose gradient is much the larger.

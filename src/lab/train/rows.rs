@@ -3,8 +3,8 @@
 //! Sums have a fixed order and no fused multiplication, so every instruction set gives the same.
 #![allow(clippy::inline_always, reason = "only inlined code gets the wider instructions")]
 
-use crate::gomoku::network::Network;
-use crate::gomoku::network::layout::{
+use crate::gomoku::nnue::Network;
+use crate::gomoku::nnue::layout::{
     ARM_ROWS, ONE, ROLE_ROWS, ROWS, ROWS_BEFORE_HEAD, WEIGHT_ONE, WIDTH, head,
 };
 

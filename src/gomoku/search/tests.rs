@@ -11,7 +11,7 @@ use super::tactics::Verdict;
 use super::value::{Depth, Value, Window};
 use crate::game::{Game, Outcome};
 use crate::gomoku::flags::{Cell, Rank};
-use crate::gomoku::network::Evaluator;
+use crate::gomoku::nnue::Evaluator;
 use crate::gomoku::samples::{random_game, random_positions, winning_points};
 use crate::gomoku::{BLACK, Engine, Point, Position, Rule, Size};
 use crate::search::{Clock, Deepening, Limits, Score};

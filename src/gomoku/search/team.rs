@@ -5,7 +5,7 @@ use super::parameters::Parameters;
 use super::root::Root;
 use super::searcher::Searcher;
 use super::table::Table;
-use crate::gomoku::network::Evaluator;
+use crate::gomoku::nnue::Evaluator;
 use crate::gomoku::{Point, Position};
 use crate::search::{Clock, Deepening, Limits, Report, Score, StopSignal};
 use rand::rngs::Xoshiro256PlusPlus;

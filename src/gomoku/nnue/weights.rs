@@ -37,12 +37,10 @@ impl Network {
         Self(Cow::Borrowed(FILE))
     }
 
-    #[cfg(any(feature = "cli", feature = "tuning"))]
     pub(crate) fn read(path: &std::path::Path) -> Result<Self, String> {
         std::fs::read(path).map_err(|cause| cause.to_string()).and_then(Self::from_bytes)
     }
 
-    #[cfg(any(feature = "cli", feature = "tuning", test))]
     pub(crate) fn from_bytes(bytes: Vec<u8>) -> Result<Self, String> {
         let Some(&[version, ..]) = bytes.strip_prefix(MAGIC) else {
             return Err("it is not a Flagstone network".into());

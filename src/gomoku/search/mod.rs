@@ -37,7 +37,7 @@ use self::parameters::Parameters;
 use self::ranking::Ranking;
 use self::table::Table;
 use self::team::{Task, Team};
-use super::network::Evaluator;
+use super::nnue::{Evaluator, Network};
 use super::{Point, Position, Rule, Size};
 use crate::game::Game;
 use crate::search::{Clock, Limits, Report, deepen};
@@ -66,6 +66,7 @@ const NODES_PER_SECOND: u64 = 2_000_000;
 /// ```
 pub struct Engine {
     parameters: Parameters,
+    network: Option<Network>,
     rng: Xoshiro256PlusPlus,
     table: Option<Table>,
     /// That of each thread, the leader first.
@@ -85,11 +86,19 @@ impl Engine {
         let rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         Self {
             parameters: Parameters::default(),
+            network: None,
             rng,
             table: None,
             experience: Vec::new(),
             prepared: None,
         }
+    }
+
+    /// Plays with these weights from now on, in place of the built-in ones.
+    pub(crate) fn set_network(&mut self, network: &Network) {
+        self.network = Some(network.clone());
+        self.prepared = None;
+        self.new_game();
     }
 
     /// Restarts the choice among equally good opening moves from a seed.
@@ -181,8 +190,10 @@ impl Engine {
         if self.prepared.take_if(|(prepared_for, _)| *prepared_for != game).is_some() {
             self.new_game();
         }
-        let (_, evaluator) =
-            self.prepared.get_or_insert_with(|| (game, Evaluator::built_in(game.1)));
+        let (_, evaluator) = self.prepared.get_or_insert_with(|| match &self.network {
+            Some(network) => (game, Arc::new(Evaluator::new(network, game.1))),
+            None => (game, Evaluator::built_in(game.1)),
+        });
         let table = self.table.get_or_insert_with(|| Table::new(limits.table_bytes()));
         let expected_nodes = start_clock(position, limits).expected_nodes(NODES_PER_SECOND);
         let (parameters, threads) = (&self.parameters, limits.thread_count());

@@ -10,7 +10,7 @@ use super::table::{Entry, Table};
 use super::value::{MAX_PLY, Value};
 use crate::gomoku::Position;
 use crate::gomoku::flags::Cell;
-use crate::gomoku::network::{Accumulator, Evaluator};
+use crate::gomoku::nnue::{Accumulator, Evaluator};
 use crate::search::{Clock, NodeCounter};
 
 /// Which guesses and shortcuts the search may use.

@@ -5,7 +5,7 @@ use super::games::{Visit, each_game};
 use super::study::{Options, Printer};
 use crate::record::files::typed_game;
 use crate::record::{AnyRecord, Assumptions, Record};
-use crate::study::{Judge, json};
+use crate::study::json;
 use crate::text::{BoardGame, report};
 use crate::{connect4, gomoku};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -96,7 +96,7 @@ fn analyse<G: BoardGame>(
         .with_style(ProgressStyle::with_template("{spinner} {elapsed}: searching")?);
     spinner.enable_steady_tick(Duration::from_millis(120));
     let count = arguments.lines.map_or(G::USUAL_LINES, NonZeroUsize::get);
-    let lines = Judge::new(arguments.options.limits(USUAL_NODES)).analyse(&position, count);
+    let lines = arguments.options.judge(USUAL_NODES).analyse(&position, count);
     spinner.finish_and_clear();
     if arguments.options.json {
         io::stdout().write_all(json::analysis(source, &position, &lines).as_bytes())?;

@@ -6,7 +6,7 @@ use super::games::each_game;
 use super::study::{Options, Printer};
 use crate::record::files::{annotated_sgf, printable};
 use crate::record::{AnyRecord, FileError, Record};
-use crate::study::{Judge, REVIEW_NODES, Review, json};
+use crate::study::{REVIEW_NODES, Review, json};
 use crate::text::{BoardGame, report};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::error::Error;
@@ -80,7 +80,7 @@ fn review<G: BoardGame>(
     let bar =
         ProgressBar::new(record.moves().len() as u64 + 1).with_style(style.progress_chars("=> "));
     bar.set_message(printable(source).into_owned());
-    let judge = &mut Judge::new(options.limits(REVIEW_NODES));
+    let judge = &mut options.judge(REVIEW_NODES);
     let review = Review::of(record, judge, &mut |done| bar.set_position(done as u64));
     bar.finish_and_clear();
     let review = review.ok_or("the review was stopped")?;

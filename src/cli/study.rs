@@ -1,8 +1,11 @@
 //! The options and the output that `analyze` and `review` share.
 
 use super::games::Terms;
+use crate::gomoku::nnue::Network;
 use crate::record::files::printable;
 use crate::search::Limits;
+use crate::study::{Judge, Studied};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use std::io::{self, Write};
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::time::Duration;
@@ -15,6 +18,9 @@ pub(super) struct Options {
     /// Search each position for this many nodes, which gives the same result on every run
     #[arg(long, value_name = "N")]
     nodes: Option<NonZeroU64>,
+    /// Rate Gomoku positions with this network in place of the built-in one
+    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(|path| Network::read(&path)))]
+    network: Option<Network>,
     /// Take only this game of a file, counted from 1
     #[arg(long, value_name = "N")]
     game: Option<NonZeroUsize>,
@@ -26,10 +32,10 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub(super) fn limits(&self, usual_nodes: u64) -> Limits {
+    pub(super) fn judge<G: Studied>(&self, usual_nodes: u64) -> Judge<G> {
         let turn_time = self.time_ms.map(|millis| Duration::from_millis(millis.get()));
         let nodes = self.nodes.map(NonZeroU64::get).or(turn_time.is_none().then_some(usual_nodes));
-        Limits { turn_time, nodes, ..Limits::default() }
+        Judge::new(Limits { turn_time, nodes, ..Limits::default() }, self.network.as_ref())
     }
 
     pub(super) fn only_game(&self) -> Option<usize> {

@@ -5,6 +5,7 @@ use super::line::Keyword;
 use crate::connect4::{Column, Engine, Position, Size};
 use crate::game::{Game, Outcome, Side};
 use crate::search::Limits;
+use std::ffi::OsString;
 
 /// There is only one thing to think about: the next move.
 type Response = super::dialect::Response<()>;
@@ -51,10 +52,6 @@ pub(super) struct Connect4 {
 }
 
 impl Connect4 {
-    pub(super) fn new() -> Self {
-        Self { engine: Engine::new(), seed: None, board: None }
-    }
-
     fn board(&self) -> Result<Board, Refusal> {
         self.board.clone().ok_or_else(|| NO_BOARD.into())
     }
@@ -96,6 +93,10 @@ impl Dialect for Connect4 {
     const PROGRAM: &str = "connect4-flagstone";
     const GAME: &str = "Connect Four";
     const FIRST_COMMANDS: [&str; 2] = ["START", "TURN 3"];
+
+    fn from_arguments(_: impl Iterator<Item = OsString>) -> Result<Self, String> {
+        Ok(Self { engine: Engine::new(), seed: None, board: None })
+    }
 
     fn knows(keyword: Keyword) -> bool {
         !keyword.is_for_gomoku()

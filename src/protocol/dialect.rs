@@ -2,6 +2,7 @@
 
 use super::line::Keyword;
 use crate::search::Limits;
+use std::ffi::OsString;
 
 /// Why a command cannot be carried out. The text follows `ERROR`.
 pub(super) type Refusal = String;
@@ -42,7 +43,7 @@ pub(super) struct Choice {
 }
 
 /// One game's commands. A method that refuses leaves everything as it was.
-pub(super) trait Dialect {
+pub(super) trait Dialect: Sized {
     /// What it can be asked to think about.
     type Task;
 
@@ -52,6 +53,12 @@ pub(super) trait Dialect {
     const GAME: &str;
     /// Commands that get a first move, for the help text.
     const FIRST_COMMANDS: [&str; 2];
+
+    /// The help text's lines for the options of this game alone.
+    const OPTIONS: &str = "";
+
+    /// The engine as the program's arguments set it up. Those that it does not know are ignored.
+    fn from_arguments(arguments: impl Iterator<Item = OsString>) -> Result<Self, String>;
 
     /// Whether the game has this command.
     fn knows(keyword: Keyword) -> bool;

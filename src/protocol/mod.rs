@@ -17,10 +17,10 @@ use std::process::ExitCode;
 
 /// Runs the Gomoku engine on standard input and output: all of `pbrain-flagstone`.
 pub fn gomoku_main() -> ExitCode {
-    program::run(gomoku::Gomoku::new())
+    program::run::<gomoku::Gomoku>()
 }
 
 /// Runs the Connect Four engine on standard input and output: all of `connect4-flagstone`.
 pub fn connect4_main() -> ExitCode {
-    program::run(connect4::Connect4::new())
+    program::run::<connect4::Connect4>()
 }

@@ -10,13 +10,20 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
-pub(super) fn run<D: Dialect>(dialect: D) -> ExitCode {
+pub(super) fn run<D: Dialect>() -> ExitCode {
     if let Some(text) = std::env::args_os().skip(1).find_map(|flag| answer_to::<D>(flag.to_str()?))
     {
         // A reader that has gone away, as `head` does, is no failure.
         let _ = writeln!(io::stdout(), "{text}");
         return ExitCode::SUCCESS;
     }
+    let dialect = match D::from_arguments(std::env::args_os().skip(1)) {
+        Ok(dialect) => dialect,
+        Err(cause) => {
+            let _ = writeln!(io::stderr(), "error: {cause}");
+            return ExitCode::FAILURE;
+        }
+    };
     let log_fault = start_log().err();
     let greeting = io::stdin().is_terminal().then(|| {
         let [start, first_move] = D::FIRST_COMMANDS;
@@ -38,6 +45,7 @@ pub(super) fn run<D: Dialect>(dialect: D) -> ExitCode {
 /// The text that a flag asks for. Every other argument is ignored, since GUIs pass their own.
 fn answer_to<D: Dialect>(flag: &str) -> Option<String> {
     let (program, game, [start, first_move]) = (D::PROGRAM, D::GAME, D::FIRST_COMMANDS);
+    let options = D::OPTIONS;
     match flag {
         "--version" | "-V" => Some(format!("{program} {}", env!("CARGO_PKG_VERSION"))),
         "--help" | "-h" => Some(format!(
@@ -50,8 +58,8 @@ standard output, as protocol.md describes. Give it to a GUI or a match manager, 
 Usage: {program} [OPTIONS]
 
 Options:
-  -h, --help     Print help
-  -V, --version  Print version
+{options}  -h, --help          Print help
+  -V, --version       Print version
 Other arguments are ignored.
 
 Environment:

@@ -3,6 +3,7 @@
 use super::judge::{Line, Studied, Threat, sort_best_first};
 use crate::connect4::{Column, Engine, Position, Size};
 use crate::game::{Game, Side};
+use crate::gomoku::nnue::Network;
 use crate::search::{Limits, Score};
 
 const SOLVER_TABLE_BYTES: u64 = 64 << 20;
@@ -39,7 +40,7 @@ impl Studied for Position {
     const NAME: &str = "connect4";
     const USUAL_LINES: usize = usize::MAX;
 
-    fn study_engine() -> Engine {
+    fn study_engine(_: Option<&Network>) -> Engine {
         Engine::with_seed(0)
     }
 

@@ -2,6 +2,7 @@
 
 use super::judge::{Line, Studied, Threat};
 use crate::game::{Game, Side};
+use crate::gomoku::nnue::Network;
 use crate::gomoku::{self, Engine, Forbidden, Point, Position, Scope};
 use crate::search::{Limits, Score};
 use std::cmp::Reverse;
@@ -12,8 +13,10 @@ impl Studied for Position {
     const NAME: &str = "gomoku";
     const USUAL_LINES: usize = 3;
 
-    fn study_engine() -> Engine {
-        Engine::with_seed(0)
+    fn study_engine(network: Option<&Network>) -> Engine {
+        let mut engine = Engine::with_seed(0);
+        network.inspect(|network| engine.set_network(network));
+        engine
     }
 
     fn terms(&self) -> (String, String) {

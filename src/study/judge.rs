@@ -2,6 +2,7 @@
 
 use crate::game::{Game, Side};
 use crate::gomoku::Forbidden;
+use crate::gomoku::nnue::Network;
 use crate::search::{Limits, Report, Score};
 use std::time::Duration;
 
@@ -44,8 +45,8 @@ pub(crate) trait Studied: Game<Move: Send> + Send + 'static {
     /// How many lines an analysis shows unless told.
     const USUAL_LINES: usize;
 
-    /// An engine that gives the same answers on every run.
-    fn study_engine() -> Self::Engine;
+    /// An engine that gives the same answers on every run. `network` replaces Gomoku's own.
+    fn study_engine(network: Option<&Network>) -> Self::Engine;
 
     /// The size and the rule, as files write them.
     fn terms(&self) -> (String, String);
@@ -100,8 +101,8 @@ pub(crate) struct Judge<G: Studied> {
 }
 
 impl<G: Studied> Judge<G> {
-    pub(crate) fn new(limits: Limits) -> Self {
-        Self { engine: G::study_engine(), limits }
+    pub(crate) fn new(limits: Limits, network: Option<&Network>) -> Self {
+        Self { engine: G::study_engine(network), limits }
     }
 
     /// The best lines, with each forced win played out to the end of the game.

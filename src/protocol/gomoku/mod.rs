@@ -9,10 +9,12 @@ use self::display::Detail;
 use self::think::Task;
 use super::dialect::{Choice, Dialect, FULL_BOARD, NO_BOARD, Refusal, exactly};
 use super::line::Keyword;
+use crate::gomoku::nnue::Network;
 use crate::gomoku::{Engine, Point, Rule, Size, win_chance};
 use crate::search::{Limits, Score};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
+use std::ffi::OsString;
 use std::fmt::Write;
 
 type Response = super::dialect::Response<Task>;
@@ -37,9 +39,9 @@ pub(super) struct Gomoku {
 }
 
 impl Gomoku {
-    pub(super) fn new() -> Self {
+    fn new(engine: Engine) -> Self {
         Self {
-            engine: Engine::new(),
+            engine,
             rng: Xoshiro256PlusPlus::seed_from_u64(rand::random()),
             terms: Terms { rule: Rule::default(), is_continuous: false },
             is_yixin_board: false,
@@ -199,6 +201,23 @@ impl Dialect for Gomoku {
     const PROGRAM: &str = "pbrain-flagstone";
     const GAME: &str = "Gomoku";
     const FIRST_COMMANDS: [&str; 2] = ["START 15", "TURN 7,7"];
+    const OPTIONS: &str =
+        "      --network FILE  Play with this network in place of the built-in one\n";
+
+    fn from_arguments(mut arguments: impl Iterator<Item = OsString>) -> Result<Self, String> {
+        let mut engine = Engine::new();
+        while let Some(argument) = arguments.next() {
+            let path = match argument.to_string_lossy().strip_prefix("--network") {
+                Some("") => arguments.next(),
+                Some(rest) if rest.starts_with('=') => Some(rest[1..].into()),
+                _ => continue,
+            };
+            let path = path.filter(|path| !path.is_empty()).ok_or("--network needs a file")?;
+            let network = Network::read(path.as_ref());
+            engine.set_network(&network.map_err(|cause| format!("{}: {cause}", path.display()))?);
+        }
+        Ok(Self::new(engine))
+    }
 
     fn knows(_: Keyword) -> bool {
         true

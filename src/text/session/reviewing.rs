@@ -25,7 +25,8 @@ impl Reviewing {
         let counter: Arc<AtomicUsize> = Arc::clone(&done);
         let thread = std::thread::spawn(move || {
             let progress = &mut |done| counter.store(done, Relaxed);
-            Review::of(record, &mut Judge::new(limits), progress).map(|it| report::review(&it))
+            Review::of(record, &mut Judge::new(limits, None), progress)
+                .map(|it| report::review(&it))
         });
         Self { stop, done, positions, thread: Some(thread) }
     }

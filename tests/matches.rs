@@ -1,4 +1,6 @@
 //! `flagstone match` with engines that behave: schedules, openings, statistics and resuming.
+//!
+//! Where results matter, a node limit replaces the default clock, so that nobody can lose on time.
 #![cfg(feature = "cli")]
 
 mod common;
@@ -6,17 +8,20 @@ mod common;
 mod matches;
 
 use flagstone::record::{Assumptions, load};
-use matches::{Folder, wait_until};
+use matches::Folder;
 use serde_json::{Value, json};
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 const TRIO: [&str; 3] = ["greedy", "minimax", "random"];
 
-/// The games without their times, which alone may differ between runs.
-fn untimed(folder: &Folder) -> Vec<Value> {
-    let mut games = folder.games();
-    for game in &mut games {
+/// The games by number, without their times, which alone may differ between runs. A line that is
+/// still being written, or that a kill cut short, is left out.
+fn untimed(folder: &Folder) -> BTreeMap<u64, Value> {
+    let mut games = BTreeMap::new();
+    for line in folder.read("out/games.jsonl").split_inclusive('\n').filter(|l| l.ends_with('\n')) {
+        let mut game: Value = serde_json::from_str(line).unwrap();
         game["moves"].as_array_mut().unwrap().iter_mut().for_each(|next| next["ms"] = Value::Null);
+        assert_eq!(games.insert(game["number"].as_u64().unwrap(), game), None, "a repeated game");
     }
     games
 }
@@ -108,7 +113,8 @@ fn repeated_games_are_counted_with_a_warning() {
 
 #[test]
 fn all_draws_give_an_interval() {
-    let run = Folder::new().play("gomoku --games 10 --max-moves 7", &["greedy", "random"]);
+    let run =
+        Folder::new().play("gomoku --games 10 --max-moves 7 --nodes 9999", &["greedy", "random"]);
     assert!(run.has_row("greedy 10 0 10 0 50.0% +0 (-146 to +146)"), "{run:?}");
 }
 
@@ -117,8 +123,10 @@ fn sprt_stops_early_and_stays_stopped() {
     for (engines, verdict) in
         [(["greedy", "random"], "H1 accepted"), (["random", "greedy"], "H0 accepted")]
     {
-        let (folder, options) =
-            (Folder::new(), "connect4 --sprt -10,30 --opening-stones 2 --concurrency 2");
+        let (folder, options) = (
+            Folder::new(),
+            "connect4 --sprt -10,30 --opening-stones 2 --concurrency 2 --nodes 9999",
+        );
         let run = folder.play(options, &engines);
         assert!(run.table.contains(verdict) && folder.games().len() < 100, "{run:?}");
         assert_eq!(folder.play(options, &engines).table, run.table);
@@ -127,7 +135,7 @@ fn sprt_stops_early_and_stays_stopped() {
 
 #[test]
 fn a_cut_log_is_resumed_with_exactly_the_missing_games() {
-    let (folder, options) = (Folder::new(), "connect4 --games 4");
+    let (folder, options) = (Folder::new(), "connect4 --games 4 --nodes 9999");
     folder.play(options, &TRIO);
     let (log, games) = (folder.read("out/games.jsonl"), untimed(&folder));
     let lines: Vec<_> = log.lines().collect();
@@ -145,17 +153,31 @@ fn a_cut_log_is_resumed_with_exactly_the_missing_games() {
 #[test]
 fn a_run_that_is_killed_again_and_again_loses_and_repeats_nothing() {
     let (whole, killed) = (Folder::new(), Folder::new());
-    let options = "gomoku --games 40 --opening-stones 0 --concurrency 2";
-    whole.play(options, &TRIO);
-    let logged = || killed.read("out/games.jsonl").lines().count();
+    // No run comes near the end of so many games.
+    let words = "match gomoku --games 1000000 --nodes 9999 --opening-stones 0 --concurrency 2 \
+                 --engine greedy --engine minimax --engine random --out out";
+    let mut kept = BTreeMap::new();
     for _ in 0..20 {
-        let (before, mut child) = (logged(), killed.command(options, &TRIO).spawn().unwrap());
-        wait_until("a game ends", || logged() > before || before == 120);
-        child.kill().unwrap();
-        child.wait().unwrap();
+        let logged = || killed.read("out/games.jsonl").matches('\n').count();
+        killed.kill_when(words, || logged() > kept.len());
+        let games = untimed(&killed);
+        assert!(kept.iter().all(|(number, game)| games.get(number) == Some(game)));
+        kept = games;
     }
-    killed.play(options, &TRIO);
-    assert_eq!(untimed(&killed), untimed(&whole));
+    // Games that were in progress at a kill leave gaps, which a further run must fill.
+    let last = *kept.keys().last().unwrap();
+    let [whole, killed] = [whole, killed].map(|folder| {
+        let first_games = || untimed(&folder).into_iter().take_while(|game| game.0 <= last);
+        folder.kill_when(words, || first_games().count() as u64 == last);
+        first_games().collect::<Vec<_>>()
+    });
+    assert_eq!(killed, whole);
+}
+
+#[test]
+#[should_panic(expected = "ended before the kill")]
+fn a_run_that_ends_by_itself_does_not_pass_for_a_killed_one() {
+    Folder::new().kill_when("match connect4 --games 1 --engine greedy --engine random", || false);
 }
 
 #[test]

@@ -1,10 +1,14 @@
 //! Runs `flagstone match`, and the commands that go with it, in a folder of its own.
-#![allow(dead_code, reason = "each test program uses its own share of these")]
+#![allow(dead_code, unused_imports, reason = "each test program uses its own share of these")]
 
+#[allow(clippy::duplicate_mod, reason = "a test program may use this file without `common`")]
+#[path = "deadline.rs"]
+mod deadline;
+
+pub use deadline::{Process, wait_until};
 use serde_json::Value;
 use std::path::PathBuf;
 use std::process::{Command, Output, Stdio};
-use std::time::{Duration, Instant};
 
 pub struct Folder(tempfile::TempDir);
 
@@ -28,6 +32,10 @@ impl From<Output> for Run {
 }
 
 impl Run {
+    fn of(command: &mut Command) -> Self {
+        Process::start(command).finish().into()
+    }
+
     /// The table's lines, with single spaces.
     pub fn has_row(&self, start: &str) -> bool {
         let squeezed = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
@@ -55,12 +63,24 @@ impl Folder {
     pub fn program(&self) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_flagstone"));
         command.current_dir(&self.0).env_remove("RUST_LOG").env_remove("FLAGSTONE_LOG");
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
 
     /// Runs `flagstone` with these words.
     pub fn run(&self, words: &str) -> Run {
-        self.program().args(words.split(' ')).output().unwrap().into()
+        Run::of(self.program().args(words.split(' ')))
+    }
+
+    /// Starts `flagstone` with these words, and kills it once the condition holds.
+    ///
+    /// It fails if the run ended before the kill, since resuming a finished run shows nothing. So
+    /// that scheduling cannot decide this, give the run far more work than it could ever finish.
+    #[track_caller]
+    pub fn kill_when(&self, words: &str, mut has_happened: impl FnMut() -> bool) {
+        let mut run = Process::start(self.program().args(words.split(' ')));
+        wait_until(&format!("it is time to kill {words}"), || has_happened() || run.has_ended());
+        run.kill();
     }
 
     /// As `run`, for a command that must end well.
@@ -78,20 +98,19 @@ impl Folder {
             let (engine, own) = engine.split_once(" -- ").unwrap_or((engine, ""));
             command.args(["--engine", engine]).args(own.split_whitespace());
         }
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
 
     /// Runs a match that must end well.
     pub fn play(&self, options: &str, engines: &[&str]) -> Run {
-        let run = Run::from(self.command(options, engines).output().unwrap());
+        let run = Run::of(&mut self.command(options, engines));
         assert_eq!(run.status, Some(0), "{run:?}");
         run
     }
 
     /// Runs a match that must be refused, and returns the message.
     pub fn refusal(&self, options: &str, engines: &[&str]) -> String {
-        let run = Run::from(self.command(options, engines).output().unwrap());
+        let run = Run::of(&mut self.command(options, engines));
         assert!(matches!(run.status, Some(1 | 2)) && run.table.is_empty(), "{run:?}");
         run.messages
     }
@@ -116,13 +135,4 @@ impl Folder {
 pub fn mock(actions: &[&str]) -> String {
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/common/mock-engine.sh");
     shell_words::join(["sh", script].iter().chain(actions))
-}
-
-/// The wait is long enough for the busiest machine, and only a failure takes it all.
-pub fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {
-    let started = Instant::now();
-    while !has_happened() {
-        assert!(started.elapsed() < Duration::from_secs(60), "waited in vain until {what}");
-        std::thread::sleep(Duration::from_millis(2));
-    }
 }

@@ -17,10 +17,18 @@
 //!
 //! The [`player`] module shows how to write a player of your own, and [`record`] keeps games.
 //!
-//! The default `cli` feature builds the `flagstone` front end. A library user can turn it off.
+//! The default `cli` feature builds the `flagstone` front end. A library user can turn it off, and
+//! turn on `records` for loading and saving games.
+
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "the front end uses the rest, and its build checks")
+)]
 
 #[cfg(feature = "cli")]
 mod arena;
+#[cfg(feature = "cli")]
+mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -29,12 +37,17 @@ pub mod game;
 pub mod gomoku;
 #[cfg(feature = "cli")]
 mod lab;
+mod notation;
 pub mod player;
 #[doc(hidden)]
 pub mod protocol;
 pub mod record;
+#[cfg(feature = "cli")]
+mod run;
 pub mod search;
 mod simd;
+#[cfg(feature = "records")]
+mod storage;
 #[cfg(feature = "cli")]
 mod study;
 mod sys;

@@ -1,7 +1,8 @@
 //! Elo differences and their 95% intervals.
 //!
 //! The two games of an opening are not independent: a lopsided opening gives each engine one win.
-//! So the unit of the statistics is the pair, which scores 0, ½, 1, 1½ or 2 points.
+//! So the unit of the statistics is the pair, which scores 0, ½, 1, 1½ or 2 points: the
+//! pentanomial model.
 
 use std::fmt;
 use std::ops::AddAssign;
@@ -11,7 +12,7 @@ const Z_95: f64 = 1.959_964;
 
 /// How many pairs of games gave an engine 0 to 4 half points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Pairs(pub(crate) [u64; 5]);
+pub(crate) struct Pentanomial(pub(crate) [u64; 5]);
 
 /// A sample of pairs, each scored from 0 to 1.
 pub(super) struct Moments {
@@ -20,7 +21,7 @@ pub(super) struct Moments {
     pub(super) variance: f64,
 }
 
-impl Pairs {
+impl Pentanomial {
     /// The same pairs, for the opponent.
     pub(super) fn reversed(mut self) -> Self {
         self.0.reverse();
@@ -43,7 +44,7 @@ impl Pairs {
     }
 }
 
-impl AddAssign for Pairs {
+impl AddAssign for Pentanomial {
     fn add_assign(&mut self, other: Self) {
         self.0.iter_mut().zip(other.0).for_each(|(count, more)| *count += more);
     }
@@ -69,9 +70,10 @@ pub(crate) struct Elo {
 
 impl Elo {
     /// `score` is the share of the points in all games, even one that lacks its return game.
-    pub(crate) fn new(score: f64, pairs: Pairs) -> Self {
+    pub(crate) fn new(score: f64, pairs: Pentanomial) -> Self {
         let Moments { count, mean, variance } = pairs.moments();
-        let margin = if pairs == Pairs::default() { 1.0 } else { Z_95 * (variance / count).sqrt() };
+        let margin =
+            if pairs == Pentanomial::default() { 1.0 } else { Z_95 * (variance / count).sqrt() };
         let (low, high) = ((mean - margin).min(score), (mean + margin).max(score));
         Self { estimate: elo_of(score), low: elo_of(low), high: elo_of(high) }
     }
@@ -107,14 +109,14 @@ pub(super) mod tests {
         draws: f64,
         bias: f64,
         seed: u64,
-    ) -> impl Iterator<Item = Pairs> {
+    ) -> impl Iterator<Item = Pentanomial> {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         std::iter::repeat_with(move || {
             let halves = [bias, -bias].map(|shift| {
                 let (luck, wins) = (rng.random::<f64>(), expected_score(elo) + shift - draws / 2.0);
                 usize::from(luck < wins) + usize::from(luck < wins + draws)
             });
-            let mut pair = Pairs::default();
+            let mut pair = Pentanomial::default();
             pair.0[halves[0] + halves[1]] = 1;
             pair
         })
@@ -122,7 +124,7 @@ pub(super) mod tests {
 
     #[test]
     fn known_results_read_as_they_should() {
-        let text = |score, pairs| Elo::new(score, Pairs(pairs)).to_string();
+        let text = |score, pairs| Elo::new(score, Pentanomial(pairs)).to_string();
         assert_eq!(text(0.6, [0, 1, 1, 3, 0]), "+70 (-119 to +250)");
         assert_eq!(text(1.0, [0, 0, 0, 0, 5]), "unbounded (+69 or more)");
         assert_eq!(text(0.0, [5, 0, 0, 0, 0]), "unbounded (-69 or less)");
@@ -140,7 +142,7 @@ pub(super) mod tests {
             (100.0, 0.0, 0.0, 10),
         ] {
             let holds = |&seed: &u64| {
-                let mut pairs = Pairs::default();
+                let mut pairs = Pentanomial::default();
                 simulated_pairs(elo, draws, bias, seed).take(length).for_each(|pair| pairs += pair);
                 let halves: u64 = (0..).zip(pairs.0).map(|(halves, count)| halves * count).sum();
                 let Elo { low, high, .. } = Elo::new(halves as f64 / 4.0 / length as f64, pairs);

@@ -1,30 +1,31 @@
 //! Runs a match: hands out the missing games to workers, and logs and counts each as it ends.
 
-use super::derived_seed;
-use super::journal::{Entry, Journal, Kind};
-use super::outside::Dialect;
-use super::schedule::Fixture;
-use super::settings::{OpeningSource, Settings};
+use super::openings::{OpeningSource, position_after};
+use super::settings::MatchSettings;
 use super::standings::Standings;
 use super::worker::Worker;
-use crate::player::{Playable, Player, even_opening};
-use crate::record::files::openings::{OpeningNotation, position_after};
-use crate::record::files::printable;
-use crate::record::{AnyRecord, FileError, Record};
+use crate::notation::printable;
+use crate::player::Playable;
+use crate::run::journal::{Entry, Journal, Kind};
+use crate::run::share_out;
 use crate::search::StopSignal;
+use crate::storage::FileError;
 use std::collections::HashMap;
 use std::error::Error;
+use std::num::NonZeroUsize;
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
+
+const NO_PANIC: &str = "no worker has panicked";
 
 /// Is told how a match goes: once when it is ready to begin, and then after each game.
 pub(crate) type Watcher<'a> = &'a mut (dyn FnMut(&Standings, Option<&Entry>) + Send);
 
 /// A match, and how to run it.
 pub(crate) struct Match<'a, G> {
-    pub(crate) settings: &'a Settings,
+    pub(crate) settings: &'a MatchSettings,
     /// The board, with no stones.
-    pub(crate) empty: G,
+    pub(crate) empty: &'a G,
     pub(crate) folder: Option<&'a Path>,
     /// How many games to play at once.
     pub(crate) concurrency: usize,
@@ -32,154 +33,90 @@ pub(crate) struct Match<'a, G> {
     pub(crate) stop: &'a StopSignal,
 }
 
-/// A round that has games still to end.
-struct Round<G> {
-    /// Made by the first worker that needs it, outside the lock.
-    opening: Arc<OnceLock<G>>,
-    games_left: usize,
-}
-
-/// What the workers share.
-struct Desk<'a, 'w, G> {
-    openings: &'a OpeningSource,
-    standings: Standings,
-    journal: Option<Journal>,
-    rounds: HashMap<usize, Round<G>>,
-    last_handed_out: usize,
-    watcher: Watcher<'w>,
-    failure: Option<FileError>,
-}
-
-impl<G: Playable + Dialect + OpeningNotation> Match<'_, G>
-where
-    AnyRecord: From<Record<G>>,
-{
+impl<G: Playable> Match<'_, G> {
     /// Plays until the match is complete or stopped. Nothing is written until every engine has
     /// been seen to start.
     pub(crate) fn run(&self, watcher: Watcher) -> Result<Standings, Box<dyn Error>> {
-        let standings = self.settings.standings();
-        let mut first_worker = Worker::new(self.settings, self.stop);
-        for (engine, entrant) in self.settings.engines.iter().enumerate() {
-            match first_worker.try_out(engine, &self.empty) {
-                _ if self.stop.is_raised() => return Ok(standings),
-                Ok(()) => {}
-                Err(forfeit) => {
-                    return Err(printable(&format!(
-                        "{} cannot start: {}",
-                        entrant.name, forfeit.detail
-                    ))
-                    .into());
+        let Self { settings, empty, stop, .. } = *self;
+        let (mut standings, mut first_worker) = (settings.standings(), Worker::new(settings, stop));
+        for (engine, entrant) in settings.engines.iter().enumerate() {
+            let started = first_worker.try_out(engine, empty);
+            if stop.is_raised() {
+                return Ok(standings);
+            }
+            let failure = |detail| {
+                printable(&format!("{} cannot start: {detail}", entrant.name)).into_owned()
+            };
+            started.map_err(|forfeit| failure(forfeit.detail))?;
+        }
+        let mut begun = HashMap::new();
+        let recall = |entry| self.recall(&entry, &mut standings, &mut begun);
+        let journal = self
+            .folder
+            .map(|folder| Journal::open(folder, Kind::Match, settings, recall))
+            .transpose()?;
+        watcher(&standings, None);
+        if standings.is_complete() {
+            return Ok(standings);
+        }
+
+        // A round's games share one opening, which the first worker to need it makes.
+        let mut latest = (usize::MAX, Arc::default());
+        let games = standings.missing().take_while(|_| !stop.is_raised()).map(|fixture| {
+            if latest.0 != fixture.round {
+                let opening =
+                    begun.remove(&fixture.round).map_or_else(OnceLock::new, OnceLock::from);
+                latest = (fixture.round, Arc::new(opening));
+            }
+            (fixture, Arc::clone(&latest.1))
+        });
+        let threads = self.concurrency.min(standings.schedule.games() - standings.played());
+        let threads = NonZeroUsize::new(threads).unwrap_or(NonZeroUsize::MIN);
+        let first_worker = Mutex::new(Some(first_worker));
+        let worker = || {
+            first_worker
+                .lock()
+                .expect(NO_PANIC)
+                .take()
+                .unwrap_or_else(|| Worker::new(settings, stop))
+        };
+        let results = Mutex::new((standings, journal, watcher));
+        share_out(games, threads, worker, |worker, (fixture, opening)| {
+            let opening = opening.get_or_init(|| worker.opening(empty, fixture.round));
+            let entry = worker.play(fixture, opening.clone());
+            let (standings, journal, watcher) = &mut *results.lock().expect(NO_PANIC);
+            if !stop.is_raised() {
+                journal
+                    .iter_mut()
+                    .try_for_each(|it| it.append(&entry))
+                    .inspect_err(|_| stop.raise())?;
+                standings
+                    .add(&entry)
+                    .expect("a worker plays the game that it was given, to the end");
+                watcher(standings, Some(&entry));
+                if standings.is_complete() {
+                    stop.raise();
                 }
             }
-        }
-        let rounds = HashMap::new();
-        let mut desk = Desk {
-            openings: &self.settings.openings,
-            standings,
-            journal: None,
-            rounds,
-            last_handed_out: 0,
-            watcher,
-            failure: None,
-        };
-        if let Some(folder) = self.folder {
-            desk.journal = Some(Journal::open(folder, Kind::Match, self.settings, |entry| {
-                desk.recall(&entry, &self.empty)
-            })?);
-        }
-        (desk.watcher)(&desk.standings, None);
-
-        let missing = desk.standings.schedule.games() - desk.standings.played();
-        let desk = Mutex::new(desk);
-        std::thread::scope(|scope| {
-            for _ in 1..self.concurrency.min(missing) {
-                scope.spawn(|| self.work(Worker::new(self.settings, self.stop), &desk));
-            }
-            self.work(first_worker, &desk);
-        });
-        let Desk { standings, failure, .. } = desk.into_inner().expect("no worker has panicked");
-        failure.map_or(Ok(standings), |failure| Err(failure.into()))
-    }
-
-    fn work(&self, mut worker: Worker<G>, desk: &Mutex<Desk<G>>) {
-        let mut judge = G::engine(0);
-        loop {
-            let Some((fixture, opening)) = lock(desk).hand_out() else { return };
-            let opening = opening.get_or_init(|| self.opening(fixture.round, &mut *judge));
-            let entry = worker.play(fixture, opening.clone());
-            let mut desk = lock(desk);
-            if self.stop.is_raised() {
-                return;
-            }
-            desk.failure = desk.enter(&entry).err();
-            if desk.failure.is_some() || desk.standings.is_complete() {
-                return self.stop.raise();
-            }
-        }
-    }
-
-    fn opening(&self, round: usize, judge: &mut dyn Player<G>) -> G {
-        match &self.settings.openings {
-            OpeningSource::Listed(lines) => {
-                position_after(&self.empty, &lines[round % lines.len()])
-                    .expect("the file was checked")
-            }
-            &OpeningSource::Stones(stones) => {
-                even_opening(&self.empty, stones, derived_seed(self.settings.seed, round), judge)
-            }
-            OpeningSource::Swap2 => self.empty.clone(),
-        }
-    }
-}
-
-fn lock<T>(desk: &Mutex<T>) -> MutexGuard<'_, T> {
-    desk.lock().expect("no worker has panicked")
-}
-
-impl<G: OpeningNotation> Desk<'_, '_, G> {
-    fn round(&mut self, round: usize) -> &mut Round<G> {
-        let games_left = self.standings.schedule.games_in(round);
-        self.rounds.entry(round).or_insert_with(|| Round { opening: Arc::default(), games_left })
-    }
-
-    fn hand_out(&mut self) -> Option<(Fixture, Arc<OnceLock<G>>)> {
-        if self.standings.is_complete() || self.failure.is_some() {
-            return None;
-        }
-        let schedule = &self.standings.schedule;
-        let fixture = (self.last_handed_out + 1..=schedule.last_number())
-            .filter(|&number| !self.standings.has_played(number))
-            .find_map(|number| schedule.fixture(number))?;
-        self.last_handed_out = fixture.number;
-        Some((fixture, Arc::clone(&self.round(fixture.round).opening)))
-    }
-
-    fn count(&mut self, entry: &Entry) -> Result<usize, String> {
-        let round = self.standings.add(entry)?.round;
-        self.round(round).games_left -= 1;
-        if self.round(round).games_left == 0 {
-            self.rounds.remove(&round);
-        }
-        Ok(round)
+            Ok::<(), FileError>(())
+        })?;
+        Ok(results.into_inner().expect(NO_PANIC).0)
     }
 
     /// Counts a game from an earlier run. The rest of its round gets the same opening, even if this
-    /// build's search would now generate another.
-    fn recall(&mut self, entry: &Entry, empty: &G) -> Result<(), String> {
-        let round = self.count(entry)?;
-        if let (Some(round), OpeningSource::Stones(_)) = (self.rounds.get(&round), self.openings) {
-            let opening = position_after(empty, &entry.game.opening.join(" "))?;
-            round.opening.get_or_init(|| opening);
+    /// build's search would now generate another, so `begun` keeps those of unfinished rounds.
+    fn recall(
+        &self,
+        entry: &Entry,
+        standings: &mut Standings,
+        begun: &mut HashMap<usize, G>,
+    ) -> Result<(), String> {
+        let round = standings.add(entry)?.round;
+        if standings.schedule.numbers_in(round).rev().all(|number| standings.has_played(number)) {
+            begun.remove(&round);
+        } else if matches!(self.settings.openings, OpeningSource::Stones(_)) {
+            begun.insert(round, position_after(self.empty, &entry.game.opening.join(" "))?);
         }
-        Ok(())
-    }
-
-    fn enter(&mut self, entry: &Entry) -> Result<(), FileError> {
-        if let Some(journal) = &mut self.journal {
-            journal.append(entry)?;
-        }
-        self.count(entry).expect("a worker plays the game that it was given, to the end");
-        (self.watcher)(&self.standings, Some(entry));
         Ok(())
     }
 }

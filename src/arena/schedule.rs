@@ -1,6 +1,7 @@
 //! Who plays whom in each game. A game's number alone decides it, which is what lets a match resume.
 
-use super::shard::Shard;
+use crate::run::Shard;
+use std::ops::Range;
 
 /// The games of a match, in rounds. In a round, each pair of engines plays one opening twice.
 /// A shard has whole rounds, and its games keep the numbers that they have in the whole match.
@@ -49,8 +50,14 @@ impl Schedule {
     }
 
     /// How many games a round has. An odd total leaves the last round without its return games.
-    pub(super) fn games_in(&self, round: usize) -> usize {
+    fn games_in(&self, round: usize) -> usize {
         self.pairings.len() * (self.games_each - 2 * round).min(2)
+    }
+
+    /// The numbers of a round's games.
+    pub(super) fn numbers_in(&self, round: usize) -> Range<usize> {
+        let first = round * self.games_in_full_round() + 1;
+        first..first + self.games_in(round)
     }
 
     pub(super) fn fixture(&self, number: usize) -> Option<Fixture> {

@@ -1,18 +1,19 @@
 //! All that decides a match's games. A match is resumed only under the same settings.
 
-use super::outside::Launch;
+use super::openings::OpeningSource;
 use super::schedule::Schedule;
-use super::shard::Shard;
 use super::sprt::Sprt;
 use super::standings::Standings;
-use crate::player::{BuiltIn, Terms};
+use crate::game::GameKind;
+use crate::player::{PlayerConfig, Terms};
+use crate::run::Shard;
 use serde::Serialize;
 use std::time::Duration;
 
 /// The settings as `match.json` holds them. Each field is named after its option.
 #[derive(Debug, Serialize)]
-pub(crate) struct Settings {
-    pub(crate) game: &'static str,
+pub(crate) struct MatchSettings {
+    pub(crate) game: GameKind,
     pub(crate) rule: String,
     pub(crate) size: String,
     pub(crate) engines: Vec<Entrant>,
@@ -34,14 +35,10 @@ pub(crate) struct Settings {
     pub(crate) fresh: bool,
 }
 
-impl Settings {
+impl MatchSettings {
     pub(crate) fn schedule(&self) -> Schedule {
-        Schedule::new(
-            self.engines.len(),
-            self.gauntlet,
-            self.games,
-            self.shard.unwrap_or(Shard::WHOLE),
-        )
+        let shard = self.shard.unwrap_or(Shard::WHOLE);
+        Schedule::new(self.engines.len(), self.gauntlet, self.games, shard)
     }
 
     /// The standings before any game.
@@ -60,16 +57,6 @@ impl Settings {
             memory: self.memory_mb.map(|megabytes| u64::from(megabytes) << 20),
         }
     }
-
-    /// An engine's launch, with the settings that all share.
-    pub(super) fn launch(&self, own: &Launch) -> Launch {
-        let mut launch = own.clone();
-        launch.memory = self.terms().memory;
-        launch.fresh = self.fresh;
-        launch.start_up = Duration::from_millis(self.startup_ms);
-        launch.tolerance = Duration::from_millis(self.tolerance_ms);
-        launch
-    }
 }
 
 /// One of the engines in a match.
@@ -78,28 +65,5 @@ pub(crate) struct Entrant {
     /// No two entrants share one.
     pub(crate) name: String,
     #[serde(flatten)]
-    pub(crate) kind: EntrantKind,
-}
-
-#[derive(Debug, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum EntrantKind {
-    BuiltIn(#[serde(serialize_with = "as_text")] BuiltIn),
-    Program(Launch),
-}
-
-fn as_text<S: serde::Serializer>(value: &impl ToString, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(&value.to_string())
-}
-
-/// Where each round's opening comes from.
-#[derive(Debug, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum OpeningSource {
-    /// The moves of each, from a file. They are used in order, and then again.
-    Listed(Vec<String>),
-    /// This many random stones that a short search finds even.
-    Stones(usize),
-    /// The engines make their own.
-    Swap2,
+    pub(crate) config: PlayerConfig,
 }

@@ -1,7 +1,7 @@
 //! The sequential probability ratio test, which stops a match once the pairs decide between two
 //! hypotheses.
 
-use super::elo::{Moments, Pairs, expected_score};
+use super::elo::{Moments, Pentanomial, expected_score};
 use serde::Serialize;
 use std::str::FromStr;
 
@@ -25,7 +25,7 @@ pub(super) enum Hypothesis {
 
 impl Sprt {
     /// The log-likelihood ratio, with the mean score of the pairs taken to be normal.
-    pub(super) fn ratio(&self, pairs: Pairs) -> f64 {
+    pub(super) fn ratio(&self, pairs: Pentanomial) -> f64 {
         let Moments { count, mean, variance } = pairs.moments();
         let (null, alternative) = (expected_score(self.elo0), expected_score(self.elo1));
         count * (alternative - null) * (2.0 * mean - null - alternative) / (2.0 * variance)
@@ -36,10 +36,10 @@ impl Sprt {
         ((self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln())
     }
 
-    pub(super) fn verdict(&self, pairs: Pairs) -> Option<Hypothesis> {
+    pub(super) fn verdict(&self, pairs: Pentanomial) -> Option<Hypothesis> {
         let ((lower, upper), ratio) = (self.bounds(), self.ratio(pairs));
         match () {
-            () if pairs == Pairs::default() => None,
+            () if pairs == Pentanomial::default() => None,
             () if ratio >= upper => Some(Hypothesis::H1),
             () => (ratio <= lower).then_some(Hypothesis::H0),
         }
@@ -78,7 +78,7 @@ mod tests {
         for (elo, wrong) in [(0.0, Hypothesis::H1), (20.0, Hypothesis::H0)] {
             for (draws, bias) in [(0.0, 0.0), (0.2, 0.3)] {
                 let verdict = |seed| {
-                    let mut pairs = Pairs::default();
+                    let mut pairs = Pentanomial::default();
                     simulated_pairs(elo, draws, bias, seed).find_map(|pair| {
                         pairs += pair;
                         sprt.verdict(pairs)

@@ -1,11 +1,11 @@
 //! The running totals of a match. They grow by a few bytes a game, however long the games are.
 
-use super::elo::{Elo, Pairs};
-use super::journal::Entry;
+use super::elo::{Elo, Pentanomial};
 use super::schedule::{Fixture, Schedule};
 use super::sprt::{Hypothesis, Sprt};
 use crate::game::{Outcome, Side};
-use crate::record::Reason;
+use crate::record::{Ending, Reason};
+use crate::run::journal::Entry;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Add;
@@ -58,7 +58,7 @@ impl Add for Results {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Tally {
     pub(super) by_colour: [Results; 2],
-    pub(super) pairs: Pairs,
+    pub(super) pairs: Pentanomial,
 }
 
 impl Tally {
@@ -112,10 +112,8 @@ impl Standings {
     /// Counts a game, or says why it is none of this match's.
     pub(crate) fn add(&mut self, entry: &Entry) -> Result<Fixture, String> {
         let (number, game) = (entry.number, &entry.game);
-        let fixture = self
-            .schedule
-            .fixture(number)
-            .ok_or_else(|| format!("this match has no game {number}"))?;
+        let fixture = self.schedule.fixture(number);
+        let fixture = fixture.ok_or_else(|| format!("this match has no game {number}"))?;
         let ending = game.ending()?.ok_or("the game has no result")?;
         let [a, b] = fixture.seats;
         let have_names =
@@ -131,7 +129,7 @@ impl Standings {
         self.played += 1;
 
         for side in Side::BOTH {
-            self.add_for(by_colour[side], side, ending.outcome, ending.reason, entry);
+            self.add_for(by_colour[side], side, &ending, entry);
         }
         let first = self.schedule.pairings()[fixture.pairing][0];
         let side = if by_colour[0] == first { Side::First } else { Side::Second };
@@ -139,23 +137,14 @@ impl Standings {
 
         let mut hasher = DefaultHasher::new();
         by_colour.hash(&mut hasher);
-        game.opening
-            .iter()
-            .chain(game.moves.iter().map(|next| &next.played))
-            .for_each(|next| next.hash(&mut hasher));
+        let moves = game.opening.iter().chain(game.moves.iter().map(|next| &next.played));
+        moves.for_each(|next| next.hash(&mut hasher));
         self.fingerprints.insert(hasher.finish());
         Ok(fixture)
     }
 
-    fn add_for(
-        &mut self,
-        engine: usize,
-        side: Side,
-        outcome: Outcome,
-        reason: Reason,
-        entry: &Entry,
-    ) {
-        let standing = &mut self.engines[engine];
+    fn add_for(&mut self, engine: usize, side: Side, ending: &Ending, entry: &Entry) {
+        let (standing, &Ending { outcome, reason, .. }) = (&mut self.engines[engine], ending);
         let results = &mut standing.tally.by_colour[side];
         *results = *results + Results::of(outcome, side);
         if reason.is_fault() && outcome == Outcome::Win(!side) {
@@ -165,8 +154,8 @@ impl Standings {
         let own =
             moves.filter(|&(index, _)| Side::after(index) == side).filter_map(|(_, next)| next.ms);
         let name = &self.names[engine];
-        let in_swap2 = entry.swap2.iter().filter(|step| step.player == *name).map(|step| step.ms);
-        standing.longest_move_ms = own.chain(in_swap2).fold(standing.longest_move_ms, u64::max);
+        let in_opening = entry.swap2.iter().filter(|step| step.player == *name).map(|step| step.ms);
+        standing.longest_move_ms = own.chain(in_opening).fold(standing.longest_move_ms, u64::max);
     }
 
     /// `side` and `results` are those of the pairing's first engine.
@@ -178,7 +167,7 @@ impl Standings {
             self.unpaired.insert(key, results.half_points());
             return;
         };
-        let mut pair = Pairs::default();
+        let mut pair = Pentanomial::default();
         pair.0[(earlier + results.half_points()) as usize] = 1;
         tally.pairs += pair;
         let [first, second] = self.schedule.pairings()[fixture.pairing];
@@ -188,6 +177,14 @@ impl Standings {
 
     pub(super) fn has_played(&self, number: usize) -> bool {
         self.is_played.get(number) == Some(&true)
+    }
+
+    /// The games that are not yet played, in order.
+    pub(super) fn missing(&self) -> impl Iterator<Item = Fixture> + use<> {
+        let (schedule, is_played) = (self.schedule.clone(), self.is_played.clone());
+        let numbers = (1..=schedule.last_number())
+            .filter(move |&number| is_played.get(number) != Some(&true));
+        numbers.filter_map(move |number| schedule.fixture(number))
     }
 
     pub(crate) fn played(&self) -> usize {

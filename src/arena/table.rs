@@ -2,7 +2,8 @@
 
 use super::sprt::Hypothesis;
 use super::standings::{Results, Standing, Standings};
-use crate::record::files::printable;
+use crate::notation::printable;
+use comfy_table::{CellAlignment, Table, presets};
 use std::fmt::Write;
 
 fn results(results: Results) -> String {
@@ -48,21 +49,14 @@ pub(crate) fn table(standings: &Standings, colours: [&str; 2]) -> String {
     }
     text += &engine_tables(standings, colours);
     if standings.pairings.len() > 1 {
-        let header =
-            ["Pairing", "Games", "Results", "Score", "Elo (95% interval)"].map(String::from);
+        let header = ["Pairing", "Games", "Results", "Score", "Elo (95% interval)"];
         let pairings = standings.schedule.pairings().iter().zip(&standings.pairings);
-        let rows = pairings.map(|(&[a, b], tally)| {
-            let (pairing, total) =
-                (format!("{} - {}", name(standings, a), name(standings, b)), tally.total());
-            [
-                pairing,
-                total.games().to_string(),
-                results(total),
-                percent(total),
-                tally.elo().to_string(),
-            ]
+        let rows = pairings.map(|(pairing, tally)| {
+            let names = pairing.map(|engine| name(standings, engine)).join(" - ");
+            let (total, elo) = (tally.total(), tally.elo().to_string());
+            [names, total.games().to_string(), results(total), percent(total), elo]
         });
-        text += &columns(header, rows, 1..4);
+        text += &columns(header, rows);
     }
     text += &sprt_line(standings).unwrap_or_default();
     if distinct < played {
@@ -73,11 +67,8 @@ pub(crate) fn table(standings: &Standings, colours: [&str; 2]) -> String {
 }
 
 fn engine_tables(standings: &Standings, colours: [&str; 2]) -> String {
-    let engines = || {
-        ranking(standings)
-            .into_iter()
-            .map(|engine| (name(standings, engine), &standings.engines[engine]))
-    };
+    let named = |engine| (name(standings, engine), &standings.engines[engine]);
+    let engines = || ranking(standings).into_iter().map(named);
     let header = ["Engine", "Games", "Wins", "Draws", "Losses", "Score", "Elo (95% interval)"];
     let scores = engines().map(|(name, Standing { tally, .. })| {
         let total = tally.total();
@@ -93,12 +84,8 @@ fn engine_tables(standings: &Standings, colours: [&str; 2]) -> String {
         let [first, second] = tally.by_colour.map(results);
         [name, first, second, format!("{longest_move_ms} ms"), faults]
     });
-    columns(header.map(String::from), scores, 1..6)
-        + &columns(
-            ["Engine".into(), first, second, "Longest move".into(), "Faults".into()],
-            conduct,
-            1..4,
-        )
+    columns(header, scores)
+        + &columns(["Engine", &first, &second, "Longest move", "Faults"], conduct)
 }
 
 fn sprt_line(standings: &Standings) -> Option<String> {
@@ -113,25 +100,12 @@ fn sprt_line(standings: &Standings) -> Option<String> {
     Some(format!("\nSPRT {elo0},{elo1}: LLR {ratio:.2} ({lower:.2} to {upper:.2}), {verdict}\n"))
 }
 
-/// A blank line, then the rows in columns. Those in `numeric` are aligned on the right.
-fn columns<const N: usize>(
-    header: [String; N],
-    rows: impl Iterator<Item = [String; N]>,
-    numeric: std::ops::Range<usize>,
-) -> String {
-    let rows: Vec<_> = std::iter::once(header).chain(rows).collect();
-    let mut text = String::from("\n");
-    for row in &rows {
-        let mut line = String::new();
-        for (index, cell) in row.iter().enumerate() {
-            let width = rows.iter().map(|row| row[index].chars().count()).max().unwrap_or(0);
-            let _ = if numeric.contains(&index) {
-                write!(line, "{cell:>width$}  ")
-            } else {
-                write!(line, "{cell:<width$}  ")
-            };
-        }
-        let _ = writeln!(text, "{}", line.trim_end());
-    }
-    text
+/// A blank line, then the rows in columns. All but the first and the last hold numbers.
+fn columns<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+    let mut table = Table::new();
+    table.load_preset(presets::NOTHING).set_header(header).add_rows(rows);
+    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
+    let numeric = table.column_iter_mut().take(N - 1).skip(1);
+    numeric.for_each(|column| column.set_cell_alignment(CellAlignment::Right));
+    format!("\n{}\n", table.trim_fmt())
 }

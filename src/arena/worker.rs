@@ -1,33 +1,35 @@
 //! Plays one game after another on one thread, with its own set of players.
 
-use super::derived_seed;
-use super::journal::Entry;
-use super::outside::{Dialect, Outside};
 use super::schedule::Fixture;
-use super::settings::{EntrantKind, OpeningSource, Settings};
-use super::swap2::{Negotiation, negotiate};
+use super::settings::MatchSettings;
 use crate::game::{Outcome, Side};
-use crate::player::{Forfeit, Playable, Player, take_turn};
-use crate::record::{AnyRecord, Ending, Reason, Record};
+use crate::player::opening::{OpeningTurn, play_opening, time_spent};
+use crate::player::{Forfeit, Playable, Player, Terms, move_limit, play_until};
+use crate::record::Record;
+use crate::run::derived_seed;
+use crate::run::journal::{Entry, OpeningStep};
 use crate::search::StopSignal;
-use std::time::Duration;
 
 /// In a larger field, keeping every engine's process between its games would take too much memory.
 const MOST_KEPT: usize = 6;
 
 pub(super) struct Worker<'a, G> {
-    settings: &'a Settings,
+    settings: &'a MatchSettings,
     stop: &'a StopSignal,
     /// By engine. Each is made when it is first needed.
     players: Vec<Option<Box<dyn Player<G> + Send>>>,
+    /// Rates generated openings.
+    own_engine: Box<dyn Player<G> + Send>,
 }
 
-impl<'a, G: Playable + Dialect> Worker<'a, G>
-where
-    AnyRecord: From<Record<G>>,
-{
-    pub(super) fn new(settings: &'a Settings, stop: &'a StopSignal) -> Self {
-        Self { settings, stop, players: settings.engines.iter().map(|_| None).collect() }
+impl<'a, G: Playable> Worker<'a, G> {
+    pub(super) fn new(settings: &'a MatchSettings, stop: &'a StopSignal) -> Self {
+        let players = settings.engines.iter().map(|_| None).collect();
+        Self { settings, stop, players, own_engine: G::engine(0) }
+    }
+
+    pub(super) fn opening(&mut self, empty: &G, round: usize) -> G {
+        self.settings.openings.position(empty, self.settings.seed, round, &mut *self.own_engine)
     }
 
     /// Starts an engine, to see that it can play on this board.
@@ -39,12 +41,8 @@ where
     }
 
     fn take(&mut self, engine: usize) -> Box<dyn Player<G> + Send> {
-        self.players[engine].take().unwrap_or_else(|| match &self.settings.engines[engine].kind {
-            EntrantKind::BuiltIn(kind) => kind.player(0),
-            EntrantKind::Program(launch) => {
-                Box::new(Outside::new(self.settings.launch(launch), self.stop.clone()))
-            }
-        })
+        let make = || self.settings.engines[engine].config.player(self.stop);
+        self.players[engine].take().unwrap_or_else(make)
     }
 
     fn keep(&mut self, engine: usize, player: Box<dyn Player<G> + Send>) {
@@ -55,21 +53,33 @@ where
     }
 
     /// Plays a game. If the match is stopped meanwhile, the result means nothing.
-    pub(super) fn play(&mut self, fixture: Fixture, opening: G) -> Entry {
+    pub(super) fn play(&mut self, fixture: Fixture, mut position: G) -> Entry {
+        let (settings, stop, terms) = (self.settings, self.stop, self.settings.terms());
+        let name = |seat: usize| settings.engines[fixture.seats[seat]].name.clone();
         let mut players = fixture.seats.map(|engine| self.take(engine));
-        let [first, second] = &mut players;
-        let mut seated: [&mut dyn Player<G>; 2] = [&mut **first, &mut **second];
+        let mut both = players.each_mut().map(|player| &mut **player as &mut dyn Player<G>);
 
-        let mut position = opening;
-        let Negotiation { steps, spent, black } = self.begin(fixture, &mut position, &mut seated);
-        let first_seat = *black.as_ref().unwrap_or(&0);
-        let seats = [first_seat, 1 - first_seat];
+        let mut turns = Vec::new();
+        let ready = (0..2).try_for_each(|seat| {
+            let seed = !derived_seed(settings.seed, 2 * fixture.number + seat);
+            both[seat].new_game(&position, seed).map_err(|forfeit| (seat, forfeit))
+        });
+        let rule = settings.openings.rule();
+        let opened = ready
+            .and_then(|()| play_opening(rule, &mut position, &mut both, &terms, stop, &mut turns));
+        // The seat of each side.
+        let seats = *opened.as_ref().unwrap_or(&[0, 1]);
         let mut record = Record::new(position);
-        record.players = seats.map(|seat| self.name(fixture, seat).into());
-        match black {
-            Err((seat, forfeit)) => record.declare(forfeit.by(Side::BOTH[seat])),
-            Ok(_) => self.play_out(&mut record, &mut seated, seats, spent),
+        record.players = seats.map(name);
+        if let Err((seat, forfeit)) = opened {
+            record.declare(forfeit.by(Side::BOTH[seat]));
         }
+        let time_left =
+            |seat| terms.game_time.map(|time| time.saturating_sub(time_spent(&turns, seat)));
+        let terms = seats.map(|seat| Terms { game_time: time_left(seat), ..terms });
+        let limit = settings.max_moves.unwrap_or(usize::MAX);
+        both.rotate_left(seats[0]);
+        play_until(&mut record, &mut both, terms, stop, |record| move_limit(record, limit));
 
         let at_fault = record.ending().and_then(|ending| match ending.outcome {
             Outcome::Win(winner) if ending.reason.is_fault() => Some(seats[!winner]),
@@ -77,59 +87,15 @@ where
         });
         let transcript = at_fault.map(|seat| players[seat].transcript()).unwrap_or_default();
         // An engine at fault begins its next game as a new process, so one fault costs one game.
-        for (seat, player) in
-            players.into_iter().enumerate().filter(|&(seat, _)| Some(seat) != at_fault)
-        {
+        for (seat, player) in (0..).zip(players).filter(|&(seat, _)| Some(seat) != at_fault) {
             self.keep(fixture.seats[seat], player);
         }
-        Entry { swap2: steps, transcript, ..Entry::new(&record.into(), fixture.number) }
-    }
-
-    fn name(&self, fixture: Fixture, seat: usize) -> &'a str {
-        &self.settings.engines[fixture.seats[seat]].name
-    }
-
-    /// Gets both players ready, and settles who has which colour.
-    fn begin(
-        &self,
-        fixture: Fixture,
-        position: &mut G,
-        seated: &mut [&mut dyn Player<G>; 2],
-    ) -> Negotiation {
-        let ready = (0..2).try_for_each(|seat| {
-            let seed = !derived_seed(self.settings.seed, 2 * fixture.number + seat);
-            seated[seat].new_game(position, seed).map_err(|forfeit| (seat, forfeit))
-        });
-        if ready.is_ok() && matches!(self.settings.openings, OpeningSource::Swap2) {
-            let names = [0, 1].map(|seat| self.name(fixture, seat));
-            return negotiate(position, seated, names, &self.settings.terms(), self.stop);
-        }
-        Negotiation { steps: Vec::new(), spent: [Duration::ZERO; 2], black: ready.map(|()| 0) }
-    }
-
-    /// `seats` gives each side's seat, and `spent` the time that each seat has already used.
-    fn play_out(
-        &self,
-        record: &mut Record<G>,
-        seated: &mut [&mut dyn Player<G>; 2],
-        seats: [usize; 2],
-        spent: [Duration; 2],
-    ) {
-        while record.ending().is_none() && !self.stop.is_raised() {
-            if let Some(limit) =
-                self.settings.max_moves.filter(|&limit| record.moves().len() >= limit)
-            {
-                let detail = format!("the limit of {limit} moves");
-                return record.declare(Ending {
-                    outcome: Outcome::Draw,
-                    reason: Reason::Draw,
-                    detail,
-                });
-            }
-            let (seat, mut terms) =
-                (seats[record.position().side_to_move()], self.settings.terms());
-            terms.game_time = terms.game_time.map(|time| time.saturating_sub(spent[seat]));
-            take_turn(record, seated[seat], &terms, self.stop, &mut |_| {});
-        }
+        let logged = |OpeningTurn { seat, stones, time }| OpeningStep {
+            player: name(seat),
+            stones,
+            ms: time.as_millis() as u64,
+        };
+        let swap2 = turns.into_iter().map(logged).collect();
+        Entry { swap2, transcript, ..Entry::new(&G::into_any(record), fixture.number) }
     }
 }

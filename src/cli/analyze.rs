@@ -3,11 +3,11 @@
 use super::Finish;
 use super::games::{Visit, each_game};
 use super::study::{Options, Printer};
-use crate::record::files::typed_game;
-use crate::record::{AnyRecord, Assumptions, Record};
+use crate::game::GameKind;
+use crate::record::formats::typed_game;
+use crate::record::{AnyRecord, Assumptions, Record, with_record};
 use crate::study::json;
 use crate::text::{BoardGame, report};
-use crate::{connect4, gomoku};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::error::Error;
 use std::io::{self, Write};
@@ -43,11 +43,10 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Finish {
     let (options, mut printer) = (&arguments.options, Printer::default());
-    let mut analyse = |source: &str, record| match record {
-        AnyRecord::Gomoku(record) => analyse(arguments, source, &record, &mut printer),
-        AnyRecord::Connect4(record) => analyse(arguments, source, &record, &mut printer),
+    let mut analyse = |source: &str, any| {
+        with_record!(any, |record| analyse(arguments, source, &record, &mut printer))
     };
-    let assumptions = options.terms.assumptions();
+    let assumptions = options.board.assumptions();
     let Some(typed) = as_position(&arguments.words) else {
         let visit = |source: super::games::Source<'_>, record| analyse(&source.name(), record);
         return each_game(&arguments.words, assumptions, options.only_game(), visit);
@@ -67,14 +66,9 @@ fn as_position(words: &[PathBuf]) -> Option<String> {
 
 fn typed_position(text: &str, assumptions: Assumptions) -> Result<AnyRecord, Box<dyn Error>> {
     Ok(match text.to_ascii_lowercase().as_str() {
-        "gomoku" => {
-            let size = assumptions.gomoku_size(gomoku::Size::default())?;
-            Record::new(gomoku::Position::new(size, assumptions.rule.unwrap_or_default())).into()
-        }
+        "gomoku" => assumptions.new_game(GameKind::Gomoku)?,
         // `start` is what `solve` calls it.
-        "connect4" | "start" => {
-            Record::new(connect4::Position::new(assumptions.connect4_size()?)).into()
-        }
+        "connect4" | "start" => assumptions.new_game(GameKind::Connect4)?,
         _ => typed_game(text, assumptions)
             .map_err(|cause| format!("{text:.40?} is neither a file nor a position: {cause}"))?,
     })
@@ -96,7 +90,7 @@ fn analyse<G: BoardGame>(
         .with_style(ProgressStyle::with_template("{spinner} {elapsed}: searching")?);
     spinner.enable_steady_tick(Duration::from_millis(120));
     let count = arguments.lines.map_or(G::USUAL_LINES, NonZeroUsize::get);
-    let lines = arguments.options.judge(USUAL_NODES).analyse(&position, count);
+    let lines = arguments.options.analyser(USUAL_NODES).analyse(&position, count);
     spinner.finish_and_clear();
     if arguments.options.json {
         io::stdout().write_all(json::analysis(source, &position, &lines).as_bytes())?;

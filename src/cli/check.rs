@@ -1,10 +1,10 @@
 //! `flagstone check`.
 
 use super::Finish;
-use crate::arena::check::{Finding, Manager, Setup, summary};
-use crate::arena::outside::Launch;
+use crate::check::{Finding, Manager, Setup, summary};
+use crate::game::GameKind;
 use crate::gomoku::{Rule, Size};
-use crate::record::files::words;
+use crate::player::external::Launch;
 use clap::value_parser;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -13,12 +13,6 @@ use std::time::Duration;
 
 /// The boards of Gomocup's leagues.
 const LEAGUE_SIDES: [u8; 2] = [15, 20];
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum GameName {
-    Gomoku,
-    Connect4,
-}
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  flagstone check ./pbrain-mine\n  \
@@ -32,12 +26,12 @@ pub(super) struct Arguments {
     dir: Option<PathBuf>,
     /// The engine's game [default: gomoku, unless it accepts only Connect Four's board]
     #[arg(long, ignore_case = true)]
-    game: Option<GameName>,
+    game: Option<GameKind>,
     /// The managers that matter, separated by commas [default: all]
     #[arg(long, value_delimiter = ',', ignore_case = true)]
     manager: Vec<Manager>,
     /// The rules that it plays: freestyle, standard, renju, caro, standard-caro [default: all]
-    #[arg(long, value_delimiter = ',', value_parser = words::rule)]
+    #[arg(long, value_delimiter = ',')]
     rule: Vec<Rule>,
     /// The boards that it plays on, from 15 to 26 [default: 15,20]
     #[arg(long, value_delimiter = ',', value_parser = value_parser!(u8).range(15..=26))]
@@ -74,7 +68,7 @@ pub(super) fn run(arguments: &Arguments) -> Finish {
     let sizes = lengths.map(|side| Size::new(side, side)).collect::<Result<Vec<_>, _>>()?;
     let has_gomoku_options = !arguments.rule.is_empty() || !arguments.size.is_empty();
     let is_connect4 = match arguments.game {
-        Some(game) => game == GameName::Connect4,
+        Some(game) => game == GameKind::Connect4,
         None => !has_gomoku_options && setup.plays_connect4(sizes[0])?,
     };
 
@@ -84,10 +78,8 @@ pub(super) fn run(arguments: &Arguments) -> Finish {
     } else if has_gomoku_options {
         return Err("--rule and --size are for Gomoku only".into());
     } else {
-        writeln!(
-            io::stdout(),
-            "Connect Four: no manager plays it, but one may have these habits.\n"
-        )?;
+        let note = "Connect Four: no manager plays it, but one may have these habits.";
+        writeln!(io::stdout(), "{note}\n")?;
         setup.check_connect4(show)?
     };
     write!(io::stdout(), "\n{}", summary(&findings, &setup.managers))?;

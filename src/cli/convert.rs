@@ -1,9 +1,9 @@
 //! `flagstone convert`.
 
 use super::Finish;
-use super::games::{Source, Terms, each_game};
-use crate::record::FileError;
-use crate::record::files::{Format, draft_beside};
+use super::games::{AssumptionOptions, Source, each_game};
+use crate::record::formats::Format;
+use crate::storage::{FileError, draft_beside};
 use std::collections::HashSet;
 use std::error::Error;
 use std::fs;
@@ -25,7 +25,7 @@ pub(super) struct Arguments {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    terms: Terms,
+    board: AssumptionOptions,
 }
 
 pub(super) const EXISTS: &str = "the file exists; --force replaces it";
@@ -34,7 +34,7 @@ pub(super) fn run(arguments: &Arguments) -> Finish {
     let by_extension = || Format::of_extension(arguments.out.as_deref()?);
     let format = arguments.to.or_else(by_extension).unwrap_or(Format::Moves);
     let mut output = Output::new(arguments, format);
-    let assumptions = arguments.terms.assumptions();
+    let assumptions = arguments.board.assumptions();
     let status = each_game(&arguments.files, assumptions, None, |source, record| {
         match format.write(&record) {
             Ok(text) => output.add(source, &text).map(Ok),

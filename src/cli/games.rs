@@ -1,7 +1,8 @@
 //! Reads the games that a command line names, and reports each fault as it comes.
 
 use crate::gomoku::Rule;
-use crate::record::files::{GameFile, words};
+use crate::notation;
+use crate::record::formats::GameFile;
 use crate::record::{AnyRecord, Assumptions, FileError};
 use std::error::Error;
 use std::io::{self, Write};
@@ -13,16 +14,16 @@ const MOST_ERRORS_BEFORE_A_GAME: usize = 10;
 
 /// What a file may leave out.
 #[derive(clap::Args)]
-pub(super) struct Terms {
+pub(super) struct AssumptionOptions {
     /// The rule, where a file has none: freestyle, standard, renju, caro or standard-caro
-    #[arg(long, value_parser = words::rule)]
+    #[arg(long)]
     rule: Option<Rule>,
     /// The board, where a file has none: 20 or 8x7
-    #[arg(long, value_parser = words::size)]
+    #[arg(long, value_parser = notation::size)]
     size: Option<(u32, u32)>,
 }
 
-impl Terms {
+impl AssumptionOptions {
     pub(super) fn assumptions(&self) -> Assumptions {
         Assumptions { rule: self.rule, size: self.size }
     }
@@ -71,10 +72,8 @@ pub(super) fn each_game(
             let is_last = games.peek().is_none();
             if let Some(wanted) = only.filter(|&wanted| wanted != number) {
                 if is_last && number < wanted {
-                    fail(FileError::new(
-                        path,
-                        format!("there is no game {wanted}: the last is {number}"),
-                    ));
+                    let cause = format!("there is no game {wanted}: the last is {number}");
+                    fail(FileError::new(path, cause));
                 }
                 continue;
             }

@@ -1,9 +1,8 @@
 //! Reads a stream line by line, as it arrives, in UTF-8 or in UTF-16 with a byte order mark.
 
+use crate::notation::lines::LineSplitter;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
-use std::path::Path;
+use std::io::{BufRead, BufReader, Read};
 
 /// The longest line, in bytes. The rest of a longer one is skipped, not kept.
 const MAX_LINE_BYTES: usize = 4096;
@@ -17,45 +16,17 @@ pub(super) struct Line {
 
 /// The lines of a file or of standard input. LF, CRLF and CR each end a line.
 pub(super) struct Input {
-    /// `None` after a failure to read.
+    /// `None` at the end, or after a failure to read.
     reader: Option<Box<dyn BufRead + Send>>,
     number: u64,
-    after_carriage_return: bool,
+    lines: LineSplitter,
 }
 
 impl Input {
-    pub(super) fn stdin() -> Self {
-        Self::new(io::stdin())
-    }
-
-    pub(super) fn file(path: &Path) -> io::Result<Self> {
-        File::open(path).map(Self::new)
-    }
-
-    fn new(bytes: impl Read + Send + 'static) -> Self {
+    pub(super) fn new(bytes: impl Read + Send + 'static) -> Self {
         let text = DecodeReaderBytesBuilder::new().strip_bom(true).build(bytes);
-        Self {
-            reader: Some(Box::new(BufReader::new(text))),
-            number: 0,
-            after_carriage_return: false,
-        }
-    }
-
-    fn read_line(&mut self) -> io::Result<Option<Vec<u8>>> {
-        let Some(reader) = &mut self.reader else { return Ok(None) };
-        let mut line = Vec::new();
-        for byte in reader.bytes() {
-            let byte = byte?;
-            let ends_crlf = std::mem::replace(&mut self.after_carriage_return, byte == b'\r');
-            match byte {
-                b'\n' if ends_crlf => {}
-                b'\n' | b'\r' => return Ok(Some(line)),
-                _ if line.len() <= MAX_LINE_BYTES => line.push(byte),
-                _ => {}
-            }
-        }
-        self.reader = None;
-        Ok(Some(line).filter(|line| !line.is_empty()))
+        let lines = LineSplitter::new(MAX_LINE_BYTES);
+        Self { reader: Some(Box::new(BufReader::new(text))), number: 0, lines }
     }
 }
 
@@ -63,19 +34,19 @@ impl Iterator for Input {
     type Item = Line;
 
     fn next(&mut self) -> Option<Line> {
-        let text = match self.read_line().transpose()? {
-            Ok(line) if line.len() > MAX_LINE_BYTES => {
+        // The reader is put back only after a whole line of text.
+        let mut reader = self.reader.take()?;
+        let line = self.lines.next(&mut reader).transpose();
+        let is_whole = matches!(&line, Some(Ok(line)) if line.is_cut || !line.bytes.contains(&0));
+        self.reader = is_whole.then_some(reader);
+        let text = match line.or_else(|| self.lines.take_unfinished().map(Ok))? {
+            Ok(line) if line.is_cut => {
                 Err(format!("the line is longer than {MAX_LINE_BYTES} bytes"))
             }
-            Ok(line) if line.contains(&0) => {
-                self.reader = None;
+            Ok(line) if line.bytes.contains(&0) => {
                 Err("this is not text in UTF-8, or in UTF-16 with a byte order mark".into())
             }
-            Ok(line) => Ok(String::from_utf8_lossy(&line).into_owned()),
-            Err(error) => {
-                self.reader = None;
-                Err(error.to_string())
-            }
+            line => line.map(|line| line.text()).map_err(|error| error.to_string()),
         };
         self.number += 1;
         Some(Line { number: self.number, text })

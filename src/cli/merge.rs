@@ -1,14 +1,14 @@
 //! `flagstone merge`.
 
 use super::Finish;
-use super::matches::colours;
-use crate::arena::journal::Kind;
-use crate::arena::merge::{Merged, ranges};
 use crate::arena::schedule::Schedule;
-use crate::arena::shard::Shard;
 use crate::arena::standings::Standings;
 use crate::arena::table::table;
-use crate::record::files::printable;
+use crate::game::GameKind;
+use crate::notation::printable;
+use crate::run::Shard;
+use crate::run::journal::Kind;
+use crate::run::merge::{Merged, ranges};
 use serde::Deserialize;
 use std::error::Error;
 use std::io::{self, Write};
@@ -33,7 +33,7 @@ struct Outline {
     size: String,
     games: u32,
     #[serde(default)]
-    game: String,
+    game: GameKind,
     #[serde(default)]
     engines: Vec<Named>,
     #[serde(default)]
@@ -81,5 +81,5 @@ fn report(merged: &Merged) -> Result<(usize, String), Box<dyn Error>> {
         standings.add(entry)?;
     }
     let heading = format!("{game} {size} {rule}");
-    Ok((planned, format!("{}: {}", printable(&heading), table(&standings, colours(&game)))))
+    Ok((planned, format!("{}: {}", printable(&heading), table(&standings, game.colours()))))
 }

@@ -2,7 +2,9 @@
 
 use super::Finish;
 use super::lines::Input;
-use crate::text::{Field, Home, Kind, Seat, Setup, Start, plain, scores, screen};
+use crate::game::GameKind;
+use crate::player::PlayerSpec;
+use crate::text::{Field, Home, Setup, Start, plain, scores, screen};
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -14,7 +16,7 @@ PLAYER is one of:
   level:1 to level:10        from a beginner to full strength
   random, greedy, minimax    the simple players
   engine                     the engine, for a second a move unless a time is set
-  cmd:COMMAND                an outside engine
+  cmd:COMMAND, ./PROGRAM     an external engine
 
 Examples:
   flagstone play gomoku --rule renju --first human:Ann --second level:7
@@ -22,13 +24,13 @@ Examples:
 pub(super) struct Arguments {
     /// The game to play
     #[arg(required_unless_present_any = ["resume", "load"])]
-    game: Option<Kind>,
+    game: Option<GameKind>,
     /// Who moves first, as black or green [default: human]
     #[arg(long, value_name = "PLAYER", requires = "game")]
-    first: Option<Seat>,
+    first: Option<PlayerSpec>,
     /// Who moves second, as white or pink [default: level:5]
     #[arg(long, value_name = "PLAYER", requires = "game")]
-    second: Option<Seat>,
+    second: Option<PlayerSpec>,
     /// The board, such as 20 or 8x7 [default: 15x15 or 7x6]
     #[arg(long, value_name = "WxH", requires = "game")]
     size: Option<String>,
@@ -62,7 +64,7 @@ pub(super) struct FrontEnd {
 }
 
 impl Arguments {
-    fn setup(&self, kind: Kind) -> Result<Setup, String> {
+    fn setup(&self, kind: GameKind) -> Result<Setup, String> {
         let mut setup = Setup::default();
         setup.kind = kind;
         for (seat, chosen) in setup.seats.iter_mut().zip([&self.first, &self.second]) {
@@ -70,10 +72,10 @@ impl Arguments {
                 seat.clone_from(chosen);
             }
         }
-        if kind == Kind::Connect4 && self.rule.is_some() {
+        if kind == GameKind::Connect4 && self.rule.is_some() {
             return Err("--rule is for Gomoku only".into());
         }
-        let size = if kind == Kind::Gomoku { Field::GomokuSize } else { Field::Connect4Size };
+        let size = if kind == GameKind::Gomoku { Field::GomokuSize } else { Field::Connect4Size };
         let options = [
             ("--size", size, &self.size),
             ("--rule", Field::Rule, &self.rule),
@@ -104,8 +106,8 @@ impl FrontEnd {
         let is_dumb = std::env::var_os("TERM")
             .map_or(!cfg!(windows), |term| term == "dumb" || term.is_empty());
         if self.plain || is_dumb || !is_typed || !io::stdout().is_terminal() {
-            let lines =
-                Input::stdin().map(|line| line.text.unwrap_or_else(|fault| format!("({fault})")));
+            let lines = Input::new(io::stdin())
+                .map(|line| line.text.unwrap_or_else(|fault| format!("({fault})")));
             plain::run(&Home::find(), start, lines, is_typed)?;
         } else {
             screen::run(&Home::find(), start)?;

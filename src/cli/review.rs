@@ -4,7 +4,8 @@ use super::Finish;
 use super::convert::{EXISTS, write_file};
 use super::games::each_game;
 use super::study::{Options, Printer};
-use crate::record::files::{annotated_sgf, printable};
+use crate::notation::printable;
+use crate::record::formats::annotated_sgf;
 use crate::record::{AnyRecord, FileError, Record};
 use crate::study::{REVIEW_NODES, Review, json};
 use crate::text::{BoardGame, report};
@@ -45,7 +46,7 @@ pub(super) fn run(arguments: &Arguments) -> Finish {
     }
     let (mut printer, mut annotated) = (Printer::default(), String::new());
     let status =
-        each_game(files, options.terms.assumptions(), options.only_game(), |source, record| {
+        each_game(files, options.board.assumptions(), options.only_game(), |source, record| {
             match record {
                 AnyRecord::Gomoku(record) => {
                     let review = review(options, &source.name(), record, &mut printer)?;
@@ -80,8 +81,8 @@ fn review<G: BoardGame>(
     let bar =
         ProgressBar::new(record.moves().len() as u64 + 1).with_style(style.progress_chars("=> "));
     bar.set_message(printable(source).into_owned());
-    let judge = &mut options.judge(REVIEW_NODES);
-    let review = Review::of(record, judge, &mut |done| bar.set_position(done as u64));
+    let analyser = &mut options.analyser(REVIEW_NODES);
+    let review = Review::of(record, analyser, &mut |done| bar.set_position(done as u64));
     bar.finish_and_clear();
     let review = review.ok_or("the review was stopped")?;
     if options.json {

@@ -3,11 +3,11 @@
 use super::Finish;
 use super::lines::{Input, Line};
 use crate::connect4::{Position, Size, Solver};
-use crate::game::{Game, Outcome, Side};
+use crate::game::{Game, GameKind, Outcome, Side};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
-use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -76,15 +76,13 @@ pub(super) fn run(arguments: &Arguments) -> Finish {
                 "Type one position a line, such as 4453, or `{EMPTY_BOARD}`. End the input to quit."
             );
         }
-        run.read("standard input", Ok(Input::stdin()))?;
+        run.read("standard input", Ok(Input::new(io::stdin())))?;
     }
     for (number, input) in (1..).zip(&arguments.inputs) {
         match input.to_str() {
-            Some("-") => run.read("standard input", Ok(Input::stdin()))?,
+            Some("-") => run.read("standard input", Ok(Input::new(io::stdin())))?,
             Some(text) if is_position(text) => run.solve(&format!("argument {number}"), text)?,
-            _ => {
-                run.read(&Path::new(input).display().to_string(), Input::file(Path::new(input)))?;
-            }
+            _ => run.read(&input.display().to_string(), File::open(input).map(Input::new))?,
         }
     }
     if arguments.check && run.solved + run.faults == 0 {
@@ -112,10 +110,8 @@ impl Run<'_> {
         let lines = match input {
             Ok(lines) => lines,
             Err(error) => {
-                return self.fault(
-                    &format!("{name} is neither a position nor a readable file"),
-                    &error.to_string(),
-                );
+                let place = format!("{name} is neither a position nor a readable file");
+                return self.fault(&place, &error.to_string());
             }
         };
         for Line { number, text } in lines {
@@ -199,7 +195,7 @@ impl Run<'_> {
 
 /// The score in words, for a person at a terminal.
 fn explain(position: &Position, score: i32) -> String {
-    let name = |side| if side == Side::First { "green" } else { "pink" };
+    let name = |side: Side| GameKind::Connect4.colours()[side];
     let (mover, played) = (position.side_to_move(), position.moves().len() as i32);
     if score == 0 {
         return format!("{} to move: a draw with best play", name(mover));
@@ -207,10 +203,6 @@ fn explain(position: &Position, score: i32) -> String {
     let winner = if score > 0 { mover } else { !mover };
     let stones = (position.size().area() as i32 + 1 - winner as i32) / 2 + 1 - score.abs();
     let last_move = 2 * stones - 1 + winner as i32;
-    format!(
-        "{} to move: {} wins on move {last_move}, {} from now",
-        name(mover),
-        name(winner),
-        last_move - played
-    )
+    let (mover, winner, plies) = (name(mover), name(winner), last_move - played);
+    format!("{mover} to move: {winner} wins on move {last_move}, {plies} from now")
 }

@@ -1,10 +1,10 @@
 //! The options and the output that `analyze` and `review` share.
 
-use super::games::Terms;
+use super::games::AssumptionOptions;
 use crate::gomoku::nnue::Network;
-use crate::record::files::printable;
+use crate::notation::printable;
 use crate::search::Limits;
-use crate::study::{Judge, Studied};
+use crate::study::{Analyser, Studied};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use std::io::{self, Write};
 use std::num::{NonZeroU64, NonZeroUsize};
@@ -28,14 +28,14 @@ pub(super) struct Options {
     #[arg(long)]
     pub(super) json: bool,
     #[command(flatten)]
-    pub(super) terms: Terms,
+    pub(super) board: AssumptionOptions,
 }
 
 impl Options {
-    pub(super) fn judge<G: Studied>(&self, usual_nodes: u64) -> Judge<G> {
+    pub(super) fn analyser<G: Studied>(&self, usual_nodes: u64) -> Analyser<G> {
         let turn_time = self.time_ms.map(|millis| Duration::from_millis(millis.get()));
         let nodes = self.nodes.map(NonZeroU64::get).or(turn_time.is_none().then_some(usual_nodes));
-        Judge::new(Limits { turn_time, nodes, ..Limits::default() }, self.network.as_ref())
+        Analyser::new(Limits { turn_time, nodes, ..Limits::default() }, self.network.as_ref())
     }
 
     pub(super) fn only_game(&self) -> Option<usize> {

@@ -1,24 +1,11 @@
 //! A position as text: its columns in playing order, counted from one.
 
-use super::{Column, MoveError, Position, Size};
+use super::{Column, Position, Size};
 use crate::game::Game;
-use nom::character::complete::{digit1, satisfy};
-use nom::combinator::recognize;
-use nom::{IResult, Parser};
+use crate::notation::expected;
+use crate::notation::moves::{self, NO_COLUMN, needs_separators, spaced, strings};
 use std::fmt;
-
-/// Whether a column's number can have two digits, so that moves need something between them.
-fn needs_separators(size: Size) -> bool {
-    size.width() > 9
-}
-
-fn column_number(text: &str, size: Size) -> IResult<&str, &str> {
-    if needs_separators(size) {
-        digit1(text)
-    } else {
-        recognize(satisfy(|c| c.is_ascii_digit())).parse(text)
-    }
-}
+use std::str::FromStr;
 
 impl Position {
     /// Plays out a list of columns such as `4453`. Spaces or commas may separate them, and must on
@@ -27,51 +14,59 @@ impl Position {
     /// # Errors
     /// At the first move that is not a column number, or cannot be played.
     pub fn parse(size: Size, text: &str) -> Result<Self, NotationError> {
-        let is_separator = |c: char| c.is_whitespace() || c == ',';
         let mut position = Self::new(size);
-        let mut rest = text.trim_start_matches(is_separator);
-        while !rest.is_empty() {
-            let number = position.moves().len() + 1;
-            let fault = |text: &str, cause| NotationError {
-                number,
-                text: text.chars().take(8).collect(),
-                cause,
-            };
-            let (after, digits) = column_number(rest, size).map_err(|_| fault(rest, None))?;
-            let column = digits.parse::<u8>().map_or(u8::MAX, |column| column.wrapping_sub(1));
-            position.play(Column(column)).map_err(|cause| fault(digits, Some(cause)))?;
-            rest = after.trim_start_matches(is_separator);
+        for (number, found) in (1..).zip(moves::columns(size.width(), text)) {
+            let (column, digits) = found.map_err(|rest| NotationError::at(number, rest))?;
+            position.play(Column(column)).map_err(|cause| {
+                NotationError(format!("move {number} (column {digits:.8}): {cause}"))
+            })?;
         }
         Ok(position)
     }
 }
 
+impl Size {
+    /// The columns on a line of a file, which need not be on the board.
+    pub(crate) fn parse_columns(self, line: &str) -> Result<Vec<Column>, String> {
+        let line = spaced(line)?;
+        let columns = moves::columns(self.width(), &line).map(|found| Ok(Column(found?.0)));
+        columns.collect::<Result<_, _>>().map_err(|rest| expected("a column number", rest))
+    }
+}
+
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, column) in self.moves().iter().enumerate() {
-            let separator = if index > 0 && needs_separators(self.size()) { "," } else { "" };
-            write!(f, "{separator}{column}")?;
-        }
-        Ok(())
+        let separator = if needs_separators(self.size().width()) { "," } else { "" };
+        f.write_str(&strings(self.moves()).join(separator))
+    }
+}
+
+/// Reads a position on the usual board. [`Position::parse`] takes any size.
+impl FromStr for Position {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Self, NotationError> {
+        Self::parse(Size::default(), text)
+    }
+}
+
+/// Reads a column's number, counted from one.
+impl FromStr for Column {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Self, NotationError> {
+        let index = moves::column(text).filter(|&index| index != NO_COLUMN);
+        index.map(Self).ok_or_else(|| NotationError::at(1, text))
     }
 }
 
 /// A list of moves that cannot be played out. It displays the move and the cause.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct NotationError {
-    number: usize,
-    text: String,
-    cause: Option<MoveError>,
-}
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct NotationError(String);
 
-impl fmt::Display for NotationError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { number, text, cause } = self;
-        match cause {
-            Some(cause) => write!(f, "move {number} (column {text}): {cause}"),
-            None => write!(f, "move {number}: expected a column number, found {text:?}"),
-        }
+impl NotationError {
+    fn at(number: usize, text: &str) -> Self {
+        Self(format!("move {number}: {}", expected("a column number", &format!("{text:.8}"))))
     }
 }
-
-impl std::error::Error for NotationError {}

@@ -1,18 +1,7 @@
 //! The referee: a position, the moves that led to it, and who has won.
 
-use super::Size;
-use crate::game::{Game, Outcome, Side};
-use std::fmt;
-
-/// A column, counted from zero at the left. It displays as people count it, from one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Column(pub u8);
-
-impl fmt::Display for Column {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (u16::from(self.0) + 1).fmt(f)
-    }
-}
+use super::{Column, Size};
+use crate::game::{Game, Outcome, Side, after};
 
 /// A Connect Four position. Play it through the [`Game`] trait.
 ///
@@ -93,10 +82,9 @@ impl Position {
 
     /// Each legal move, in order of preference, and the position after it.
     pub(crate) fn children(&self) -> impl Iterator<Item = (Column, Self)> {
-        self.columns_by_preference().into_iter().filter_map(|column| {
-            let mut next = self.clone();
-            next.play(column).ok().map(|()| (column, next))
-        })
+        self.columns_by_preference()
+            .into_iter()
+            .filter_map(|column| Some((column, after(self, column)?)))
     }
 
     fn is_full(&self, column: Column) -> bool {
@@ -154,28 +142,19 @@ impl Game for Position {
 }
 
 /// Why a stone cannot be dropped. It displays for people, who count columns from one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum MoveError {
     /// The column is outside the board.
+    #[error("no such column: columns are 1 to {width}")]
     NoSuchColumn {
         /// How many columns there are.
         width: u8,
     },
     /// The column has no room.
+    #[error("column full")]
     ColumnFull,
     /// There are already four in a row.
+    #[error("game already won")]
     AlreadyWon,
 }
-
-impl fmt::Display for MoveError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NoSuchColumn { width } => write!(f, "no such column: columns are 1 to {width}"),
-            Self::ColumnFull => f.write_str("column full"),
-            Self::AlreadyWon => f.write_str("game already won"),
-        }
-    }
-}
-
-impl std::error::Error for MoveError {}

@@ -24,6 +24,18 @@ pub(super) fn in_plies(score: i32, left: i32) -> Score {
     }
 }
 
+/// The share of the point that the side with this score can expect, from 0 to 1. Only a proof reads
+/// as certain. The scale of estimates was not fitted to games, so it serves only to rank moves.
+pub fn win_chance(score: Score) -> f64 {
+    const ESTIMATE_PER_LOGIT: f64 = 120.0;
+    match score {
+        Score::Estimate(value) => 0.5 + 0.49 * (f64::from(value) / ESTIMATE_PER_LOGIT / 2.0).tanh(),
+        Score::Win(_) => 1.0,
+        Score::Draw => 0.5,
+        Score::Loss(_) => 0.0,
+    }
+}
+
 /// What is known of a score: it lies from `lower` to `upper`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Bounds {

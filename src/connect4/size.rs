@@ -1,9 +1,6 @@
 //! Board sizes.
 
-use nom::character::complete::{one_of, u32 as number};
-use nom::combinator::all_consuming;
-use nom::sequence::separated_pair;
-use nom::{IResult, Parser};
+use crate::notation;
 use std::fmt;
 use std::str::FromStr;
 
@@ -65,28 +62,16 @@ impl FromStr for Size {
 
     /// Reads `7x6`: the width, then the height.
     fn from_str(text: &str) -> Result<Self, SizeError> {
-        let sides: IResult<_, _> =
-            all_consuming(separated_pair(number, one_of("xX"), number)).parse(text.trim());
-        let (_, (width, height)) = sides.map_err(|_| SizeError(None))?;
+        let sides = notation::size(text).ok().filter(|_| text.contains(['x', 'X']));
+        let (width, height) = sides.ok_or(SizeError(None))?;
         Self::new(width, height)
     }
 }
 
 /// A board size that is out of range, or text that is not a size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}", .0.map_or("expected a size such as 7x6 (columns x rows)".into(), |(width, height)| format!(
+    "size {width}x{height} is out of range: each side must be at least 4, \
+     and width x (height + 1) at most 128"
+)))]
 pub struct SizeError(Option<(u32, u32)>);
-
-impl fmt::Display for SizeError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0 {
-            Some((width, height)) => write!(
-                f,
-                "size {width}x{height} is out of range: each side must be at least 4, \
-                 and width x (height + 1) at most 128"
-            ),
-            None => f.write_str("expected a size such as 7x6 (columns x rows)"),
-        }
-    }
-}
-
-impl std::error::Error for SizeError {}

@@ -1,4 +1,4 @@
-//! The threat flags of a position, for showing to people.
+//! The threats of a position, as the bitboards see them.
 
 use super::board::{AnyLayout, Cells, Node, with_layout};
 use super::{Column, Position};
@@ -7,7 +7,7 @@ use crate::game::{Game, Side};
 impl Position {
     /// The empty cells that would complete a four for `side`, each as its column and its row from
     /// the bottom. There are none once the game is over.
-    pub(crate) fn threats(&self, side: Side) -> Vec<(Column, u8)> {
+    pub fn threats(&self, side: Side) -> Vec<(Column, u8)> {
         if self.outcome().is_some() {
             return Vec::new();
         }

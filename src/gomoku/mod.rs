@@ -2,39 +2,35 @@
 //!
 //! [`Position`] is the referee. It is written to be obviously right, not fast, and shares no
 //! logic with the flag arrays that the [`Engine`] searches with; the tests compare the two.
+//!
+//! ```
+//! use flagstone::gomoku::{BLACK, Position, Threat};
+//!
+//! let position: Position = "15x15 renju h8 a1 i8 a3 j8".parse()?;
+//! assert!(position.threats(BLACK).contains(&("g8".parse()?, Threat::WinningFour)));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-pub(crate) mod balance;
 pub(crate) mod flags;
 pub(crate) mod greedy;
 pub(crate) mod nnue;
-mod point;
-mod position;
-mod renju;
-mod rule;
+pub(crate) mod opening;
+mod rules;
 #[cfg(test)]
 mod samples;
 pub(crate) mod search;
-mod stones;
 #[cfg(test)]
 mod study_tests;
-pub(crate) mod swap2;
-#[cfg(feature = "cli")]
 mod threats;
 
-pub use point::{NotationError, Point, Size, SizeError};
-pub use position::{MoveError, Position};
-#[cfg(feature = "cli")]
-pub(crate) use renju::Forbidden;
-pub use renju::Foul;
-pub use rule::Rule;
+pub use rules::notation::PositionError;
+pub(crate) use rules::point; // MOVED
+pub(crate) use rules::point::Direction;
+pub use rules::point::{NotationError, Point, Size, SizeError};
+pub use rules::position::{MoveError, Position};
+pub(crate) use rules::renju::Forbidden;
+pub use rules::renju::Foul;
+pub use rules::rule::{BLACK, Rule, RuleError, WHITE};
 pub use search::Engine;
 pub(crate) use search::{Scope, win_chance};
-#[cfg(feature = "cli")]
-pub(crate) use threats::Threat;
-
-use crate::game::Side;
-
-/// The side that begins.
-pub const BLACK: Side = Side::First;
-/// The side that replies.
-pub const WHITE: Side = Side::Second;
+pub use threats::Threat;

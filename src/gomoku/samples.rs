@@ -1,7 +1,7 @@
 //! Positions for tests: seeded random games, and positions typed as text.
 
 use super::{BLACK, Point, Position, Rule, Size, WHITE};
-use crate::game::{Game, Side};
+use crate::game::{Game, Side, wins};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -53,15 +53,6 @@ pub(super) fn random_positions(size: Size, games: u64, most_moves: usize) -> Vec
 /// The empty points where `side` would win at once, by the referee.
 pub(super) fn winning_points(position: &Position, side: Side) -> Vec<Point> {
     let live = Position::with_stones(position.size(), position.rule(), position.stones(), side);
-    let mut position = live.unwrap().with_dead_stones(position.dead_stones()).unwrap();
-    let points = position.size().points();
-    points
-        .filter(|&point| {
-            position.play(point).is_ok() && {
-                let won = position.outcome() == Some(crate::game::Outcome::Win(side));
-                position.undo();
-                won
-            }
-        })
-        .collect()
+    let position = live.unwrap().with_dead_stones(position.dead_stones()).unwrap();
+    position.size().points().filter(|&point| wins(&position, point)).collect()
 }

@@ -194,7 +194,6 @@ fn pondering_spares_the_next_search_its_work() {
     assert!(matches!(warm.score, Score::Win(_)) && warm.nodes < cold.nodes, "{cold} {warm}");
 }
 
-#[cfg(feature = "cli")]
 #[test]
 fn every_foul_is_explained_by_enough_lines_of_black_stones() {
     use super::{Foul, samples::random_game};

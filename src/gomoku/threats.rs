@@ -1,25 +1,39 @@
-//! The flag arrays' view of a position, for showing to people.
+//! The threats of a position, as the flag arrays see them.
 
 use super::flags::{Flags, Rank};
-use super::point::Direction;
 use super::{Point, Position};
-use crate::game::Side;
+use crate::game::{Game, Side};
 
-/// What a stone would make, from the least urgent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Threat {
+/// What a stone would make, ordered from the least urgent. It displays in words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::Display)]
+#[non_exhaustive]
+pub enum Threat {
+    /// A three that one more stone makes an open four.
+    #[strum(to_string = "open three")]
     OpenThree,
+    /// Two open threes.
+    #[strum(to_string = "double three")]
     DoubleThree,
+    /// A four that one stone can block.
+    #[strum(to_string = "four")]
     Four,
+    /// A four and an open three.
+    #[strum(to_string = "four-three")]
     FourThree,
     /// An open four, or two fours.
+    #[strum(to_string = "open or double four")]
     WinningFour,
+    /// A row that wins.
+    #[strum(to_string = "five")]
     Five,
 }
 
 impl Position {
-    /// Every point where `side` may play and would make a threat.
-    pub(crate) fn threats(&self, side: Side) -> Vec<(Point, Threat)> {
+    /// Every point where `side` may play and would make a threat. There are none once the game is over.
+    pub fn threats(&self, side: Side) -> Vec<(Point, Threat)> {
+        if self.outcome().is_some() {
+            return Vec::new();
+        }
         let flags = Flags::new(self, 0);
         let legal = flags.forcing(side).iter().filter(|&cell| !flags.is_forbidden(cell, side));
         let threat = |cell| match flags.rank(cell, side) {
@@ -32,20 +46,5 @@ impl Position {
             _ => Threat::OpenThree,
         };
         legal.map(|cell| (cell.into(), threat(cell))).collect()
-    }
-
-    /// The length of the longest unbroken row through a stone.
-    pub(crate) fn longest_row(&self, stone: Point) -> usize {
-        let length = |line| {
-            let same = |&steps: &i8| {
-                self.size()
-                    .step(stone, line, steps)
-                    .is_some_and(|p| self.stone_at(p) == self.stone_at(stone))
-            };
-            (1..i8::MAX).take_while(same).count()
-                + 1
-                + (1..i8::MAX).map(|steps: i8| -steps).take_while(same).count()
-        };
-        Direction::ALL.into_iter().map(length).max().unwrap_or(1)
     }
 }

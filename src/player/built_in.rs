@@ -1,14 +1,14 @@
 //! The players that come with the crate.
 
-use super::playable::{Chance, Playable};
+use super::playable::{Playable, Rng};
 use super::{Choice, Forfeit, Level, Observer, Player, minimax};
 use crate::search::Limits;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
-use std::fmt;
 
 /// A player that comes with the crate, for either game. It displays as its name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum BuiltIn {
     /// Any legal move.
@@ -20,6 +20,7 @@ pub enum BuiltIn {
     /// The game's engine, at full strength within the limits.
     Engine,
     /// One of the ten levels.
+    #[strum(transparent)]
     Level(Level),
 }
 
@@ -44,31 +45,19 @@ impl BuiltIn {
             Self::Engine => return G::engine(seed),
             Self::Level(level) => return level.player(seed),
         };
-        Box::new(ByLot { shortlist, chance: Chance::seed_from_u64(seed) })
-    }
-}
-
-impl fmt::Display for BuiltIn {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Random => "random",
-            Self::Greedy => "greedy",
-            Self::Minimax => "minimax",
-            Self::Engine => "engine",
-            Self::Level(level) => return level.fmt(f),
-        })
+        Box::new(ByLot { shortlist, rng: Rng::seed_from_u64(seed) })
     }
 }
 
 /// Draws lots among the moves on a shortlist. Making one takes too little time to need limits.
 struct ByLot<G: Playable> {
     shortlist: fn(&G) -> Vec<G::Move>,
-    chance: Chance,
+    rng: Rng,
 }
 
 impl<G: Playable> Player<G> for ByLot<G> {
     fn new_game(&mut self, _: &G, seed: u64) -> Result<(), Forfeit> {
-        self.chance = Chance::seed_from_u64(seed);
+        self.rng = Rng::seed_from_u64(seed);
         Ok(())
     }
 
@@ -78,7 +67,7 @@ impl<G: Playable> Player<G> for ByLot<G> {
         _: &Limits,
         _: Observer<G::Move>,
     ) -> Result<Choice<G::Move>, Forfeit> {
-        let chosen = (self.shortlist)(position).choose(&mut self.chance).copied();
+        let chosen = (self.shortlist)(position).choose(&mut self.rng).copied();
         chosen.map(Choice::new).ok_or_else(Forfeit::game_over)
     }
 }

@@ -1,37 +1,56 @@
 //! The built-in players' knowledge of Connect Four, and its engine as a player.
 
-use super::playable::{Content, Playable, best_of, gain_in_rows};
+use super::playable::{Content, Playable, Style, best_of, gain_in_rows};
 use super::{Choice, Forfeit, Observer, Player};
 use crate::connect4::{Column, Engine, Position};
-use crate::game::{Game, Outcome};
+use crate::game::{Game, GameKind, after, wins};
+use crate::record::{AnyRecord, Record};
 use crate::search::Limits;
-
-/// Whether the side to move makes four in this column.
-fn wins(position: &mut Position, column: Column) -> bool {
-    position.play(column).is_ok() && {
-        let won = matches!(position.outcome(), Some(Outcome::Win(_)));
-        position.undo();
-        won
-    }
-}
 
 impl Playable for Position {
     const MINIMAX_DEPTH: u32 = 4;
-    const EVEN: i32 = 20;
+    const KIND: GameKind = GameKind::Connect4;
+    const STYLES: [Style; 10] = [
+        Style::Glance(25),
+        Style::Glance(50),
+        Style::Hasty(100, 70),
+        Style::Hasty(100, 35),
+        Style::Hasty(100, 11),
+        Style::Search(200),
+        Style::Search(1200),
+        Style::Search(12_000),
+        Style::Search(200_000),
+        Style::Full(3_000_000),
+    ];
+    const OPENING_STONES: u8 = 6;
+    const EVEN: u32 = 20;
+
+    fn size_and_rule(&self) -> (String, String) {
+        (self.size().to_string(), "standard".into())
+    }
+
+    fn into_any(record: Record<Self>) -> AnyRecord {
+        record.into()
+    }
+
+    fn parse_opening(&self, line: &str) -> Result<Vec<Column>, String> {
+        self.size().parse_columns(line)
+    }
+
+    fn unaided_depth(&self) -> Option<u32> {
+        Some(self.empty_cells() as u32 - 1)
+    }
 
     fn engine(seed: u64) -> Box<dyn Player<Self> + Send> {
-        Box::new(Searching(Engine::with_seed(seed)))
+        Box::new(EnginePlayer(Engine::with_seed(seed)))
     }
 
     /// A win, or else a move that leaves the opponent none, with the most gain.
     fn greediest(&self) -> Vec<Column> {
-        let mut position = self.clone();
         best_of(self.options(), |&column| {
-            let won = wins(&mut position, column);
-            position.play(column).expect("options can be played");
-            let is_safe = !self.size().columns().any(|reply| wins(&mut position, reply));
-            position.undo();
-            (won, is_safe, self.gain(column))
+            let next = after(self, column).expect("options can be played");
+            let is_safe = !self.size().columns().any(|reply| wins(&next, reply));
+            (wins(self, column), is_safe, self.gain(column))
         })
     }
 
@@ -48,9 +67,9 @@ impl Playable for Position {
     }
 }
 
-struct Searching(Engine);
+struct EnginePlayer(Engine);
 
-impl Player<Position> for Searching {
+impl Player<Position> for EnginePlayer {
     fn new_game(&mut self, _: &Position, seed: u64) -> Result<(), Forfeit> {
         self.0.set_seed(seed);
         self.0.new_game();

@@ -1,9 +1,11 @@
 //! The built-in players' knowledge of Gomoku, and its engine as a player.
 
-use super::playable::{Chance, Content, Playable, best_of, gain_in_rows};
+use super::playable::{Content, Playable, Rng, Style, best_of, gain_in_rows};
 use super::{Choice, Forfeit, Observer, Player, Swap2};
-use crate::game::Game;
-use crate::gomoku::{Engine, Point, Position, greedy, swap2};
+use crate::game::{Game, GameKind};
+use crate::gomoku::opening::swap2;
+use crate::gomoku::{Engine, Point, Position, greedy};
+use crate::record::{AnyRecord, Record};
 use crate::search::Limits;
 use rand::SeedableRng;
 
@@ -29,16 +31,42 @@ fn options_where(position: &Position, test: impl Fn(Point) -> bool) -> Vec<Point
 
 impl Playable for Position {
     const MINIMAX_DEPTH: u32 = 2;
-    const EVEN: i32 = 40;
+    const KIND: GameKind = GameKind::Gomoku;
+    const STYLES: [Style; 10] = [
+        Style::Glance(15),
+        Style::Glance(40),
+        Style::Glance(100),
+        Style::Hasty(100, 40),
+        Style::Hasty(100, 12),
+        Style::Search(300),
+        Style::Search(1300),
+        Style::Search(6000),
+        Style::Search(35_000),
+        Style::Full(250_000),
+    ];
+    const OPENING_STONES: u8 = 5;
+    const EVEN: u32 = 40;
+
+    fn size_and_rule(&self) -> (String, String) {
+        (self.size().to_string(), self.rule().to_string())
+    }
+
+    fn into_any(record: Record<Self>) -> AnyRecord {
+        record.into()
+    }
+
+    fn parse_opening(&self, line: &str) -> Result<Vec<Point>, String> {
+        self.size().parse_opening(line)
+    }
 
     fn engine(seed: u64) -> Box<dyn Player<Self> + Send> {
-        Box::new(Searching { engine: Engine::with_seed(seed), seed })
+        Box::new(EnginePlayer { engine: Engine::with_seed(seed), seed })
     }
 
     fn options(&self) -> Vec<Point> {
         let legal = self.legal_moves();
         if legal.is_empty() && self.outcome().is_none() {
-            return self.size().points().filter(|&point| self.stone_at(point).is_none()).collect();
+            return self.empty_points().collect();
         }
         legal
     }
@@ -62,8 +90,8 @@ impl Playable for Position {
         if self.stones().next().is_none() {
             return vec![centre(self)];
         }
-        let urgency = greedy::urgency(self);
-        best_of(self.options(), |&point| urgency(point))
+        let score = greedy::move_scorer(self);
+        best_of(self.options(), |&point| score(point))
     }
 
     fn gain(&self, next: Point) -> i32 {
@@ -76,12 +104,12 @@ impl Playable for Position {
     }
 }
 
-struct Searching {
+struct EnginePlayer {
     engine: Engine,
     seed: u64,
 }
 
-impl Player<Position> for Searching {
+impl Player<Position> for EnginePlayer {
     fn new_game(&mut self, _: &Position, seed: u64) -> Result<(), Forfeit> {
         self.seed = seed;
         self.engine.set_seed(seed);
@@ -99,8 +127,8 @@ impl Player<Position> for Searching {
     }
 
     fn swap2(&mut self, position: &Position, limits: &Limits) -> Result<Swap2<Point>, Forfeit> {
-        let chance = &mut Chance::seed_from_u64(self.seed);
-        let answer = swap2::answer(&mut self.engine, position, limits, chance);
+        let rng = &mut Rng::seed_from_u64(self.seed);
+        let answer = swap2::answer(&mut self.engine, position, limits, rng);
         let stones = answer.ok_or_else(Forfeit::game_over)?.stones;
         Ok(if stones.is_empty() { Swap2::Swap } else { Swap2::Place(stones) })
     }

@@ -105,7 +105,8 @@ pub enum Swap2<M> {
 }
 
 /// Why a player loses a game without a move.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{reason}: {detail}")]
 #[non_exhaustive]
 pub struct Forfeit {
     /// The kind of loss.
@@ -125,15 +126,11 @@ impl Forfeit {
         Ending { outcome: Outcome::Win(!loser), reason: self.reason, detail: self.detail }
     }
 
+    pub(super) fn illegal(played: impl fmt::Display, cause: impl fmt::Display) -> Self {
+        Self::new(Reason::Illegal, format!("played {played}: {cause}"))
+    }
+
     pub(super) fn game_over() -> Self {
         Self::new(Reason::Illegal, "there is no move in a game that is over")
     }
 }
-
-impl fmt::Display for Forfeit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.reason, self.detail)
-    }
-}
-
-impl std::error::Error for Forfeit {}

@@ -32,17 +32,23 @@
 mod built_in;
 mod connect4;
 #[cfg(feature = "cli")]
-mod even;
+pub(crate) mod external;
 mod gomoku;
 mod interface;
 mod level;
 mod minimax;
+#[cfg(feature = "cli")]
+pub(crate) mod opening;
 mod playable;
 mod referee;
+#[cfg(feature = "cli")]
+mod spec;
 
 pub use built_in::BuiltIn;
 pub use interface::{Choice, Forfeit, Observer, Player, Swap2};
 pub use level::Level;
+pub(crate) use playable::Playable;
 pub use referee::{Terms, play_game, take_turn};
+pub(crate) use referee::{move_limit, play_until};
 #[cfg(feature = "cli")]
-pub(crate) use {even::even_opening, playable::Playable};
+pub(crate) use spec::{PlayerConfig, PlayerSpec};

@@ -1,19 +1,51 @@
-//! What the built-in players need to know about a game, beyond its rules.
+//! What players and matches need to know about a game, beyond its rules.
 
 use super::Player;
-use super::level::Graded;
-use crate::game::{Game, Side};
+use crate::game::{Game, GameKind, Side};
+use crate::protocol::wire::Wire;
+use crate::record::{AnyRecord, Record};
 use rand::rngs::Xoshiro256PlusPlus;
 
 /// The generator is named, so that a seed means the same after an upgrade of `rand`.
-pub(super) type Chance = Xoshiro256PlusPlus;
+pub(super) type Rng = Xoshiro256PlusPlus;
+
+/// How a level chooses its moves.
+#[derive(Clone, Copy, Debug)]
+pub enum Style {
+    /// Takes a win, or else the best-looking of the moves that it notices, which is this percentage.
+    Glance(u32),
+    /// Searches about this many nodes, but only glances at this percentage of its turns.
+    Hasty(u64, u32),
+    /// Searches about this many nodes, with no book and no solver.
+    Search(u64),
+    /// The whole engine, for about this many nodes.
+    Full(u64),
+}
 
 /// One of the two games. The trait cannot be named from outside the crate.
-pub trait Playable: Game<Move: Send + Sync> + Graded + Send + Sync + 'static {
+pub trait Playable: Wire + Game<Move: Send + Sync> + Send + Sync + 'static {
+    const KIND: GameKind;
     /// How many plies the minimax player looks ahead.
     const MINIMAX_DEPTH: u32;
+    /// The style of each level, spaced by matches between neighbours.
+    const STYLES: [Style; 10];
+    /// The stones of a generated opening, unless a match asks for another number.
+    const OPENING_STONES: u8;
     /// The largest estimate, in the engine's units, that still counts as even.
-    const EVEN: i32;
+    const EVEN: u32;
+
+    /// The size and the rule, as files write them.
+    fn size_and_rule(&self) -> (String, String);
+
+    fn into_any(record: Record<Self>) -> AnyRecord;
+
+    /// The moves on a line of a file of openings, for a board like this one.
+    fn parse_opening(&self, line: &str) -> Result<Vec<Self::Move>, String>;
+
+    /// A depth limit that keeps the engine from any book or solver, and hardly from anything else.
+    fn unaided_depth(&self) -> Option<u32> {
+        None
+    }
 
     /// The game's engine.
     fn engine(seed: u64) -> Box<dyn Player<Self> + Send>;
@@ -44,12 +76,8 @@ pub trait Playable: Game<Move: Send + Sync> + Graded + Send + Sync + 'static {
 pub(super) fn best_of<T, R: Ord>(items: Vec<T>, rate: impl FnMut(&T) -> R) -> Vec<T> {
     let ratings: Vec<_> = items.iter().map(rate).collect();
     let best = ratings.iter().max();
-    items
-        .into_iter()
-        .zip(&ratings)
-        .filter(|&(_, r)| Some(r) == best)
-        .map(|(item, _)| item)
-        .collect()
+    let rated = items.into_iter().zip(&ratings);
+    rated.filter(|&(_, rating)| Some(rating) == best).map(|(item, _)| item).collect()
 }
 
 /// What lies on a cell near a move.

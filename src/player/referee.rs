@@ -1,9 +1,10 @@
-//! Asks players for their moves, runs their clocks, and judges by the plain rules.
+//! The game loop: asks players for their moves, runs their clocks, and judges by the plain rules.
 
 use super::{Forfeit, Observer, Player};
-use crate::game::{Game, Side};
-use crate::record::{Note, Reason, Record};
+use crate::game::{Game, Outcome};
+use crate::record::{Ending, Note, Reason, Record};
 use crate::search::{Limits, StopSignal};
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::{Duration, Instant};
 
 /// What one player may spend on a game. The default sets no limit.
@@ -76,9 +77,7 @@ pub fn take_turn<G: Game>(
     let ask = |limits: &Limits| player.choose(record.position(), limits, observe);
     let turn = terms.timed(record.time_spent(side), stop, ask).and_then(|(choice, time)| {
         let note = Note { time: Some(time), score: choice.score };
-        record.play(choice.chosen, note).map_err(|cause| {
-            Forfeit::new(Reason::Illegal, format!("played {}: {cause}", choice.chosen))
-        })
+        record.play(choice.chosen, note).map_err(|cause| Forfeit::illegal(choice.chosen, cause))
     });
     if let Some(forfeit) = turn.err().filter(|_| !stop.is_raised()) {
         record.declare(forfeit.by(side));
@@ -86,16 +85,39 @@ pub fn take_turn<G: Game>(
 }
 
 /// Plays until the game ends or `stop` is raised. The players and their terms are in the order of
-/// [`Side`]. Call [`Player::new_game`] first on any that has played before.
+/// [`Side`](crate::game::Side). Call [`Player::new_game`] first on any that has played before.
 pub fn play_game<G: Game>(
     record: &mut Record<G>,
     [first, second]: [&mut dyn Player<G>; 2],
     terms: [Terms; 2],
     stop: &StopSignal,
 ) {
+    play_until(record, &mut [first, second], terms, stop, |_| Continue(()));
+}
+
+/// As [`play_game`], but a single player takes both sides, and `adjudicate` may break the game off
+/// before any move, with an ending or without.
+pub(crate) fn play_until<G: Game>(
+    record: &mut Record<G>,
+    players: &mut [&mut dyn Player<G>],
+    terms: [Terms; 2],
+    stop: &StopSignal,
+    mut adjudicate: impl FnMut(&Record<G>) -> ControlFlow<Option<Ending>>,
+) {
     while record.ending().is_none() && !stop.is_raised() {
+        if let Break(ending) = adjudicate(record) {
+            return ending.map_or((), |ending| record.declare(ending));
+        }
         let side = record.position().side_to_move();
-        let player = if side == Side::First { &mut *first } else { &mut *second };
-        take_turn(record, player, &terms[side], stop, &mut |_| {});
+        take_turn(record, players[side as usize % players.len()], &terms[side], stop, &mut |_| {});
     }
+}
+
+/// Adjudicates a draw once the game has `limit` moves.
+pub(crate) fn move_limit<G: Game>(record: &Record<G>, limit: usize) -> ControlFlow<Option<Ending>> {
+    if record.moves().len() < limit {
+        return Continue(());
+    }
+    let detail = format!("the limit of {limit} moves");
+    Break(Some(Ending { detail, ..Ending::new(Outcome::Draw, Reason::Draw) }))
 }

@@ -1,9 +1,9 @@
 //! The Connect Four dialect. A move is one column, counted from zero.
 
-use super::dialect::{Choice, Dialect, FULL_BOARD, NO_BOARD, Refusal, exactly, game_over};
-use super::line::Keyword;
+use super::dialect::{Decision, Dialect, FULL_BOARD, NO_BOARD, Refusal, exactly, game_over};
+use super::wire::{InfoKey, Keyword, Reply, Wire};
 use crate::connect4::{Column, Engine, Position, Size};
-use crate::game::{Game, Outcome, Side};
+use crate::game::{Game, GameKind, Outcome, Side};
 use crate::search::Limits;
 use std::ffi::OsString;
 
@@ -13,12 +13,12 @@ type Response = super::dialect::Response<()>;
 /// The moves as the manager has told them. Unlike a [`Position`], this goes on after a four, since
 /// a move request in a finished game still gets a move.
 #[derive(Clone, Debug)]
-struct Board {
+struct MoveList {
     size: Size,
     moves: Vec<Column>,
 }
 
-impl Board {
+impl MoveList {
     fn has_room(&self, column: Column) -> bool {
         self.moves.iter().filter(|&&other| other == column).count() < self.size.height().into()
     }
@@ -48,23 +48,23 @@ pub(super) struct Connect4 {
     /// Applied again at each new game, so that the game repeats.
     seed: Option<u64>,
     /// `None` until the first `START`.
-    board: Option<Board>,
+    board: Option<MoveList>,
 }
 
 impl Connect4 {
-    fn board(&self) -> Result<Board, Refusal> {
+    fn board(&self) -> Result<MoveList, Refusal> {
         self.board.clone().ok_or_else(|| NO_BOARD.into())
     }
 
     fn start(&mut self, size: Size) -> Response {
-        self.board = Some(Board { size, moves: Vec::new() });
+        self.board = Some(MoveList { size, moves: Vec::new() });
         self.engine.new_game();
         self.seed.inspect(|&seed| self.engine.set_seed(seed));
         Response::NewGame
     }
 
     /// Adopts a board on which the engine is to move, if there is room for a move.
-    fn ask_for_move(&mut self, board: Board) -> Result<Response, Refusal> {
+    fn ask_for_move(&mut self, board: MoveList) -> Result<Response, Refusal> {
         if board.moves.len() == board.size.area() {
             return Err(FULL_BOARD.into());
         }
@@ -81,7 +81,7 @@ impl Connect4 {
             }
             Some(_) => {
                 self.board = Some(board);
-                Ok(Response::line("OK"))
+                Ok(Response::line(Reply::Ok))
             }
         }
     }
@@ -91,7 +91,7 @@ impl Dialect for Connect4 {
     type Task = ();
 
     const PROGRAM: &str = "connect4-flagstone";
-    const GAME: &str = "Connect Four";
+    const GAME: GameKind = GameKind::Connect4;
     const FIRST_COMMANDS: [&str; 2] = ["START", "TURN 3"];
 
     fn from_arguments(_: impl Iterator<Item = OsString>) -> Result<Self, String> {
@@ -103,14 +103,14 @@ impl Dialect for Connect4 {
     }
 
     fn set(&mut self, key: &str, value: i128) -> bool {
-        let seed = u64::try_from(value).ok().filter(|_| key == "seed");
+        let seed = u64::try_from(value).ok().filter(|_| key.parse() == Ok(InfoKey::Seed));
         seed.inspect(|&seed| self.engine.set_seed(seed));
         self.seed = seed.or(self.seed);
         seed.is_some()
     }
 
     fn command(&mut self, keyword: Keyword, numbers: &[i64]) -> Result<Response, Refusal> {
-        let alone = || exactly::<0>(numbers, keyword.name());
+        let alone = || exactly::<0>(numbers, keyword);
         match keyword {
             Keyword::Start if numbers.is_empty() => Ok(self.start(Size::default())),
             Keyword::Start | Keyword::RectStart => {
@@ -127,16 +127,16 @@ impl Dialect for Connect4 {
             }
             Keyword::Play => {
                 let mut board = self.board()?;
-                let Column(column) = board.drop_stone(numbers, "PLAY column")?;
+                let column = board.drop_stone(numbers, "PLAY column")?;
                 self.board = Some(board);
-                Ok(Response::line(column.to_string()))
+                Ok(Response::line(Position::wire(column)))
             }
-            _ => Err(format!("{} cannot stand here", keyword.name())),
+            _ => Err(format!("{keyword} cannot stand here")),
         }
     }
 
     fn block(&mut self, _: Keyword, lines: &[Vec<i64>]) -> Result<Response, Refusal> {
-        let mut board = Board { size: self.board()?.size, moves: Vec::new() };
+        let mut board = MoveList { size: self.board()?.size, moves: Vec::new() };
         for (number, numbers) in (1..).zip(lines) {
             board
                 .drop_stone(numbers, "one column")
@@ -150,7 +150,7 @@ impl Dialect for Connect4 {
         (): (),
         limits: &Limits,
         _: &mut dyn FnMut(&str),
-    ) -> Result<Choice, Refusal> {
+    ) -> Result<Decision, Refusal> {
         let mut board = self.board()?;
         let position = board.position();
         let (column, message) = if let Some(report) = self.engine.search(&position, limits) {
@@ -163,6 +163,6 @@ impl Dialect for Connect4 {
         };
         board.moves.push(column);
         self.board = Some(board);
-        Ok(Choice { message, replies: vec![column.0.to_string()] })
+        Ok(Decision { message, replies: vec![Position::wire(column)] })
     }
 }

@@ -1,8 +1,10 @@
 //! What the server needs from a game.
 
-use super::line::Keyword;
+use super::wire::Keyword;
+use crate::game::GameKind;
 use crate::search::Limits;
 use std::ffi::OsString;
+use std::fmt::Display;
 
 /// Why a command cannot be carried out. The text follows `ERROR`.
 pub(super) type Refusal = String;
@@ -29,13 +31,13 @@ pub(super) enum Response<Task> {
 impl<Task> Response<Task> {
     pub(super) const SILENCE: Self = Self::Lines(Vec::new());
 
-    pub(super) fn line(line: impl Into<String>) -> Self {
-        Self::Lines(vec![line.into()])
+    pub(super) fn line(line: impl Display) -> Self {
+        Self::Lines(vec![line.to_string()])
     }
 }
 
 /// What the engine has chosen and played.
-pub(super) struct Choice {
+pub(super) struct Decision {
     /// The text of the `MESSAGE` that comes first.
     pub(super) message: String,
     /// The choice, as the protocol writes it.
@@ -49,8 +51,7 @@ pub(super) trait Dialect: Sized {
 
     /// The name of the executable.
     const PROGRAM: &str;
-    /// The name of the game.
-    const GAME: &str;
+    const GAME: GameKind;
     /// Commands that get a first move, for the help text.
     const FIRST_COMMANDS: [&str; 2];
 
@@ -86,14 +87,17 @@ pub(super) trait Dialect: Sized {
         task: Self::Task,
         limits: &Limits,
         say: &mut dyn FnMut(&str),
-    ) -> Result<Choice, Refusal>;
+    ) -> Result<Decision, Refusal>;
 
     /// Uses the opponent's time, if it can, until the stop signal. `limits` are the next move's.
     fn ponder(&mut self, _limits: &Limits) {}
 }
 
 /// The numbers of a command that takes exactly `N`, none negative, in the form that `usage` shows.
-pub(super) fn exactly<const N: usize>(numbers: &[i64], usage: &str) -> Result<[u32; N], Refusal> {
+pub(super) fn exactly<const N: usize>(
+    numbers: &[i64],
+    usage: impl Display,
+) -> Result<[u32; N], Refusal> {
     let unsigned = |&number: &i64| {
         u32::try_from(number).map_err(|_| format!("the number '{number}' is negative"))
     };

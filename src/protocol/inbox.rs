@@ -5,10 +5,12 @@
 //! whole must get every answer at full thinking time, so a line that arrives with the request,
 //! before the search is [`GRACE`] old, is treated more narrowly than one that comes later.
 
-use super::line::{Keyword, Line, MAX_LINE_BYTES};
+use super::wire::InfoKey;
+use super::wire::command::{Keyword, Line, MAX_LINE_BYTES};
+use crate::notation::lines::{LineSplitter, RawLine};
 use crate::search::StopSignal;
 use std::collections::VecDeque;
-use std::io::{self, BufRead, BufReader, ErrorKind, Read};
+use std::io::{self, BufReader, Read};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -59,9 +61,12 @@ impl Inbox {
         let writer = inbox.clone();
         std::thread::spawn(move || {
             let mut input = BufReader::new(Timed { input, last_read: Instant::now() });
-            let mut bytes = Vec::new();
-            while let Some(overlong) = read_line(&mut input, &mut bytes) {
-                let line = Line::parse(&bytes, overlong);
+            let mut lines = LineSplitter::new(MAX_LINE_BYTES);
+            // An input that fails has ended.
+            while let Some(RawLine { bytes, is_cut }) =
+                lines.next(&mut input).ok().flatten().or_else(|| lines.take_unfinished())
+            {
+                let line = Line::parse(&bytes, is_cut);
                 if line != Line::Blank {
                     log::info!("< {}", bytes[..bytes.len().min(200)].escape_ascii());
                     writer.deliver(line, input.get_ref().last_read);
@@ -146,7 +151,7 @@ impl Inbox {
 
 fn means_move_now(line: &Line) -> bool {
     line.is(Keyword::YxStop)
-        || matches!(line, Line::Info { key, value: Some(0) } if key == "timeout_turn")
+        || matches!(line, Line::Info { key, value: Some(0) } if key.parse() == Ok(InfoKey::TimeoutTurn))
 }
 
 /// Whether the waiting lines hold a stop that is meant for the request being served. `YXSTOP` is,
@@ -157,29 +162,6 @@ fn stop_follows_request(waiting: &VecDeque<Received>) -> bool {
     let is_request = |line: &Line| matches!(line, Line::Command(word, _) if word.asks_for_move());
     lines().take_while(|line| !is_request(line)).any(|line| line.is(Keyword::YxStop))
         || lines().take_while(|line| matches!(line, Line::Info { .. })).any(means_move_now)
-}
-
-/// Reads up to a CR or LF, keeping at most `MAX_LINE_BYTES`. Returns whether there were more, or
-/// `None` at the end of input. An input that fails has ended.
-fn read_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> Option<bool> {
-    line.clear();
-    let mut overlong = false;
-    loop {
-        let buffered = match input.fill_buf() {
-            Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-            Err(_) | Ok([]) => return (!line.is_empty()).then_some(overlong),
-            Ok(buffered) => buffered,
-        };
-        let end = buffered.iter().position(|byte| matches!(byte, b'\r' | b'\n'));
-        let length = end.unwrap_or(buffered.len());
-        let kept = length.min(MAX_LINE_BYTES - line.len());
-        line.extend_from_slice(&buffered[..kept]);
-        overlong |= kept < length;
-        input.consume(length + usize::from(end.is_some()));
-        if end.is_some() {
-            return Some(overlong);
-        }
-    }
 }
 
 #[cfg(test)]
@@ -226,15 +208,5 @@ mod tests {
         assert_eq!(effect(&["ABOUT", "INFO timeout_turn 0"], late), (true, false));
         assert_eq!(effect(&["RESTART"], late), (true, false));
         assert_eq!(effect(&["ABOUT", "INFO timeout_turn 1"], late), (false, false));
-    }
-
-    #[test]
-    fn a_long_line_is_cut_and_the_next_is_whole() {
-        let text = format!("{}\rEND", "x".repeat(MAX_LINE_BYTES + 1));
-        let mut input = BufReader::with_capacity(100, text.as_bytes());
-        let mut line = Vec::new();
-        assert_eq!((read_line(&mut input, &mut line), line.len()), (Some(true), MAX_LINE_BYTES));
-        assert_eq!((read_line(&mut input, &mut line), line.as_slice()), (Some(false), &b"END"[..]));
-        assert_eq!(read_line(&mut input, &mut line), None);
     }
 }

@@ -1,17 +1,17 @@
 //! The line protocol that managers and GUIs speak. `protocol.md` is its reference.
 //!
-//! A thread reads and parses `line`s into the `inbox`, from where the `server` takes them in
-//! order. The server knows the commands' manners and the `settings`; a `dialect` knows the game.
+//! A thread reads and parses lines of the `wire` format into the `inbox`, from where the `server` takes them in
+//! order. The server knows the commands' manners and the `limits`; a `dialect` knows the game.
 
 mod connect4;
 mod dialect;
 mod gomoku;
 mod inbox;
-mod line;
+mod limits;
 mod program;
 mod server;
-mod settings;
 mod unsupported;
+pub(crate) mod wire;
 
 use std::process::ExitCode;
 

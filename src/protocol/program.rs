@@ -3,6 +3,7 @@
 use super::dialect::Dialect;
 use super::inbox::Inbox;
 use super::server::Server;
+use super::wire::Reply;
 use crate::sys;
 use env_logger::{Builder, Env, Target};
 use std::ffi::OsString;
@@ -30,13 +31,13 @@ pub(super) fn run<D: Dialect>() -> ExitCode {
         format!(
             "This is a {} engine for GUIs and managers. To begin, type {start}, then {first_move}; \
              END quits. To play in the text mode, run flagstone.",
-            D::GAME
+            D::GAME.title()
         )
     });
     let inbox = Inbox::reading(io::stdin(), sys::wait_for_output_to_close);
     let mut server = Server::new(dialect, inbox, io::stdout());
     let mut messages = log_fault.into_iter().chain(greeting);
-    if messages.all(|message| server.say(&format!("MESSAGE {message}")).is_continue()) {
+    if messages.all(|message| server.say(&Reply::Message.with(message)).is_continue()) {
         let _ = server.run();
     }
     ExitCode::SUCCESS
@@ -44,7 +45,7 @@ pub(super) fn run<D: Dialect>() -> ExitCode {
 
 /// The text that a flag asks for. Every other argument is ignored, since GUIs pass their own.
 fn answer_to<D: Dialect>(flag: &str) -> Option<String> {
-    let (program, game, [start, first_move]) = (D::PROGRAM, D::GAME, D::FIRST_COMMANDS);
+    let (program, game, [start, first_move]) = (D::PROGRAM, D::GAME.title(), D::FIRST_COMMANDS);
     let options = D::OPTIONS;
     match flag {
         "--version" | "-V" => Some(format!("{program} {}", env!("CARGO_PKG_VERSION"))),

@@ -2,9 +2,10 @@
 
 use super::dialect::{Dialect, Refusal, Response};
 use super::inbox::{Inbox, Received};
-use super::line::{Keyword, Line, Numbers};
-use super::settings::Settings;
+use super::limits::InfoLimits;
 use super::unsupported::Unsupported;
+use super::wire::Reply;
+use super::wire::command::{Keyword, Line, Numbers};
 use crate::search::Limits;
 use std::io::Write;
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -23,7 +24,7 @@ struct Block {
 impl Block {
     fn push(&mut self, numbers: Numbers) {
         let Ok(lines) = &mut self.lines else { return };
-        let name = self.keyword.name();
+        let name = self.keyword;
         match numbers {
             _ if lines.len() == MAX_BLOCK_LINES => {
                 self.lines = Err(format!("{name} has more than {MAX_BLOCK_LINES} lines"));
@@ -38,7 +39,7 @@ pub(super) struct Server<D, W> {
     dialect: D,
     inbox: Inbox,
     output: W,
-    settings: Settings,
+    settings: InfoLimits,
     block: Option<Block>,
     unsupported: Unsupported,
     /// When the last move went out. A request that was already waiting starts its clock here.
@@ -74,13 +75,11 @@ impl<D: Dialect, W: Write> Server<D, W> {
                 self.command(keyword, numbers, at)?;
             }
             (Line::Other { numbers, .. }, Some(block)) => block.push(numbers),
-            (Line::Other { word, .. }, None) => self.say(&format!("UNKNOWN command {word}"))?,
+            (Line::Other { word, .. }, None) => self.unknown(&word)?,
             (Line::Command(keyword, _), Some(block)) => {
-                block.push(Err(format!("expected numbers, found '{}'", keyword.name())));
+                block.push(Err(format!("expected numbers, found '{keyword}'")));
             }
-            (Line::Command(keyword, _), None) => {
-                self.say(&format!("UNKNOWN command '{}'", keyword.name()))?;
-            }
+            (Line::Command(keyword, _), None) => self.unknown(&format!("'{keyword}'"))?,
         }
         Continue(())
     }
@@ -94,7 +93,7 @@ impl<D: Dialect, W: Write> Server<D, W> {
 
     fn command(&mut self, keyword: Keyword, numbers: Numbers, at: Instant) -> ControlFlow<()> {
         if !matches!(keyword, Keyword::Done | Keyword::YxStop) {
-            self.abandon_block(&format!("{} came", keyword.name()))?;
+            self.abandon_block(&format!("{keyword} came"))?;
         }
         let response = match keyword {
             Keyword::End => return Break(()),
@@ -104,7 +103,7 @@ impl<D: Dialect, W: Write> Server<D, W> {
             _ if keyword.opens_block() => {
                 let lines = match numbers {
                     Ok(numbers) if numbers.is_empty() => Ok(Vec::new()),
-                    _ => Err(format!("{} must stand alone on its line", keyword.name())),
+                    _ => Err(format!("{keyword} must stand alone on its line")),
                 };
                 self.block = Some(Block { keyword, lines });
                 Ok(Response::SILENCE)
@@ -121,7 +120,7 @@ impl<D: Dialect, W: Write> Server<D, W> {
             Ok(Response::Lines(lines)) => lines.iter().try_for_each(|line| self.say(line)),
             Ok(Response::NewGame) => {
                 self.settings.wind_clock();
-                self.say("OK")
+                self.say(&Reply::Ok.to_string())
             }
             Ok(Response::Think(task)) => self.think(task, at),
             Err(cause) => self.refuse(&cause),
@@ -130,7 +129,7 @@ impl<D: Dialect, W: Write> Server<D, W> {
 
     fn abandon_block(&mut self, event: &str) -> ControlFlow<()> {
         let Some(block) = self.block.take() else { return Continue(()) };
-        self.refuse(&format!("{event} before the DONE of {}", block.keyword.name()))
+        self.refuse(&format!("{event} before the DONE of {}", block.keyword))
     }
 
     fn think(&mut self, task: D::Task, asked_at: Instant) -> ControlFlow<()> {
@@ -149,7 +148,7 @@ impl<D: Dialect, W: Write> Server<D, W> {
         };
         match choice {
             Ok(choice) => {
-                self.say(&format!("MESSAGE {}", choice.message))?;
+                self.say(&Reply::Message.with(choice.message))?;
                 choice.replies.iter().try_for_each(|reply| self.say(reply))?;
             }
             Err(cause) => self.refuse(&cause)?,
@@ -160,7 +159,11 @@ impl<D: Dialect, W: Write> Server<D, W> {
     }
 
     fn refuse(&mut self, cause: &str) -> ControlFlow<()> {
-        self.say(&format!("ERROR {cause}"))
+        self.say(&Reply::Error.with(cause))
+    }
+
+    fn unknown(&mut self, quoted: &str) -> ControlFlow<()> {
+        self.say(&Reply::Unknown.with(format_args!("command {quoted}")))
     }
 
     pub(super) fn say(&mut self, line: &str) -> ControlFlow<()> {

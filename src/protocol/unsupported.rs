@@ -1,7 +1,8 @@
 //! Yixin-Board's commands that this engine lacks. Most carry a block or a file name on the lines
 //! that follow, and none of those lines may be taken for a command, or be answered.
 
-use super::line::{Keyword, Line};
+use super::wire::Reply;
+use super::wire::command::{Keyword, Line};
 
 /// More names than the GUI has, which bounds memory.
 const MOST_NAMES: usize = 64;
@@ -35,7 +36,8 @@ impl Unsupported {
     pub(super) fn notice(&mut self, line: &Line) -> Option<String> {
         let word = yixin_word(line).filter(|word| !self.mentioned.contains(word))?;
         (self.mentioned.len() < MOST_NAMES).then(|| {
-            let notice = format!("MESSAGE the command {word} is not supported, and is ignored");
+            let notice = Reply::Message
+                .with(format_args!("the command {word} is not supported, and is ignored"));
             self.mentioned.push(word);
             notice
         })

@@ -1,7 +1,7 @@
 //! How a game ended, and why.
 
 use crate::game::{Game, Outcome};
-use std::fmt;
+use strum::VariantArray;
 
 /// The end of a game.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,7 +39,10 @@ impl Ending {
 }
 
 /// Why a game ended. It displays as the word that game files use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::Display, VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Reason {
     /// The winner made a row.
@@ -65,32 +68,12 @@ pub enum Reason {
 }
 
 impl Reason {
-    const WORDS: [(Self, &str); 10] = [
-        (Self::Line, "line"),
-        (Self::Draw, "draw"),
-        (Self::Foul, "foul"),
-        (Self::Illegal, "illegal"),
-        (Self::Timeout, "timeout"),
-        (Self::Crash, "crash"),
-        (Self::Memory, "memory"),
-        (Self::Protocol, "protocol"),
-        (Self::Resign, "resign"),
-        (Self::Unstated, "unstated"),
-    ];
-
     /// Whether the loser broke a rule or a limit, and was not simply outplayed.
     pub fn is_fault(self) -> bool {
         !matches!(self, Self::Line | Self::Draw | Self::Resign | Self::Unstated)
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn from_word(word: &str) -> Option<Self> {
-        Self::WORDS.into_iter().find_map(|(reason, name)| (name == word).then_some(reason))
-    }
-}
-
-impl fmt::Display for Reason {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(Self::WORDS[*self as usize].1)
+        Self::VARIANTS.iter().copied().find(|reason| reason.to_string() == word)
     }
 }

@@ -103,6 +103,10 @@ impl<G: Game> Record<G> {
             Some(ending).filter(|e| Some(e) != Ending::on_board(&self.position).as_ref());
     }
 
+    pub(crate) fn withdraw_ending(&mut self) {
+        self.declared = None;
+    }
+
     /// How the game ended: as declared, or else as the board shows.
     pub fn ending(&self) -> Option<Ending> {
         self.declared.clone().or_else(|| Ending::on_board(&self.position))
@@ -117,6 +121,17 @@ pub enum AnyRecord {
     /// Connect Four.
     Connect4(Record<connect4::Position>),
 }
+
+/// Runs generic code on the record inside an [`AnyRecord`], whichever game it is of.
+macro_rules! with_record {
+    ($any:expr, |$record:ident| $body:expr) => {
+        match $any {
+            $crate::record::AnyRecord::Gomoku($record) => $body,
+            $crate::record::AnyRecord::Connect4($record) => $body,
+        }
+    };
+}
+pub(crate) use with_record;
 
 impl From<Record<gomoku::Position>> for AnyRecord {
     fn from(record: Record<gomoku::Position>) -> Self {

@@ -13,14 +13,29 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! With the `cli` feature, `load` and `save` read and write the formats in `docs/records.md`.
+//! With the `records` feature, `load` and `save` read and write the formats in `docs/records.md`.
 
 mod ending;
-#[cfg(feature = "cli")]
-pub(crate) mod files;
+#[cfg(feature = "records")]
+pub(crate) mod formats;
 mod history;
 
+#[cfg(feature = "records")]
+pub use crate::storage::FileError;
 pub use ending::{Ending, Reason};
-#[cfg(feature = "cli")]
-pub use files::{Assumptions, FileError, Loaded, load, save};
+#[cfg(feature = "records")]
+pub use formats::{Assumptions, Loaded, load, save};
+pub(crate) use history::with_record;
 pub use history::{AnyRecord, Note, Record};
+
+// MOVED
+#[cfg(feature = "cli")]
+pub(crate) mod files {
+    pub(crate) use crate::storage::{json as jsonl, replace_file};
+    pub(crate) mod words {
+        pub(crate) use crate::notation::size;
+        pub(crate) fn rule(text: &str) -> Result<crate::gomoku::Rule, crate::gomoku::RuleError> {
+            text.parse()
+        }
+    }
+}

@@ -75,7 +75,7 @@ pub(crate) struct Clock {
     budget: Option<Budget>,
     max_depth: u32,
     max_nodes: u64,
-    /// The nodes that may be searched before the first look at the clock.
+    /// The nodes that may be searched before the first poll of the clock.
     free_nodes: u64,
     stop: StopSignal,
 }
@@ -136,12 +136,12 @@ impl Clock {
     }
 }
 
-/// Counts one thread's nodes, and looks at the clock every so often.
+/// Counts one thread's nodes, and polls the clock every so often.
 #[derive(Debug)]
 pub(crate) struct NodeCounter {
     clock: Clock,
     nodes: u64,
-    next_look: u64,
+    next_poll: u64,
     expired: bool,
 }
 
@@ -150,14 +150,14 @@ impl NodeCounter {
     const INTERVAL: u64 = 64;
 
     pub(crate) fn new(clock: Clock) -> Self {
-        let next_look = clock.free_nodes.min(clock.max_nodes);
-        Self { clock, nodes: 0, next_look, expired: false }
+        let next_poll = clock.free_nodes.min(clock.max_nodes);
+        Self { clock, nodes: 0, next_poll, expired: false }
     }
 
     /// Counts a node, unless the search must stop: then it returns false, now and ever after.
     #[inline]
     pub(crate) fn admit(&mut self) -> bool {
-        if self.nodes >= self.next_look && self.look() {
+        if self.nodes >= self.next_poll && self.poll() {
             return false;
         }
         self.nodes += 1;
@@ -170,10 +170,10 @@ impl NodeCounter {
     }
 
     #[cold]
-    fn look(&mut self) -> bool {
+    fn poll(&mut self) -> bool {
         self.expired = self.expired || self.nodes >= self.clock.max_nodes || self.clock.must_stop();
         if !self.expired {
-            self.next_look = (self.nodes + Self::INTERVAL).min(self.clock.max_nodes);
+            self.next_poll = (self.nodes + Self::INTERVAL).min(self.clock.max_nodes);
         }
         self.expired
     }

@@ -4,7 +4,7 @@ use super::{Clock, Report, Score};
 use std::fmt::Display;
 
 /// A fall in the estimate between iterations that is worth extra time.
-const WORRYING_FALL: i32 = 40;
+const FAIL_LOW_MARGIN: i32 = 40;
 
 /// The result of searching to one depth.
 pub(crate) struct Iteration<M> {
@@ -58,5 +58,5 @@ pub(crate) fn deepen<S: Deepening>(
 }
 
 fn has_fallen(before: Score, after: Score) -> bool {
-    matches!((before, after), (Score::Estimate(a), Score::Estimate(b)) if a - b > WORRYING_FALL)
+    matches!((before, after), (Score::Estimate(a), Score::Estimate(b)) if a - b > FAIL_LOW_MARGIN)
 }

@@ -29,9 +29,9 @@ pub struct Limits {
     /// Ends the search from another thread.
     pub stop: StopSignal,
     /// What each move adds to `time_left`.
-    pub(crate) increment: Duration,
-    /// The bytes for the hash table, where `memory` allows that many.
-    pub(crate) table: Option<u64>,
+    pub increment: Duration,
+    /// The bytes for the transposition table, up to 1 GiB, where `memory` allows that many.
+    pub hash_size: Option<u64>,
 }
 
 impl Limits {
@@ -77,7 +77,7 @@ impl Limits {
         let reserved =
             Self::RESERVED_BYTES + (self.thread_count() as u64 - 1) * Self::BYTES_PER_THREAD;
         let room = self.memory.map(|cap| cap.saturating_sub(reserved) / 8 * 7);
-        let bytes = room.into_iter().chain(self.table).min().unwrap_or(WITHOUT_A_LIMIT);
+        let bytes = room.into_iter().chain(self.hash_size).min().unwrap_or(WITHOUT_A_LIMIT);
         bytes.clamp(64 << 10, Self::MOST_TABLE_BYTES) as usize
     }
 }

@@ -2,6 +2,19 @@
 //!
 //! This is the code that runs once per move or per iteration. What runs per node stays with its
 //! game.
+//!
+//! ```
+//! use flagstone::search::Limits;
+//! use std::time::Duration;
+//!
+//! let mut limits = Limits::nodes(5000);
+//! limits.time_left = Some(Duration::from_secs(10));
+//! limits.increment = Duration::from_millis(100);
+//! limits.hash_size = Some(16 << 20);
+//! let report = flagstone::gomoku::Engine::new().search(&"h8 i9".parse()?, &limits).unwrap();
+//! assert!(report.nodes <= 5000);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod clock;
 mod deepening;

@@ -23,6 +23,26 @@ impl Score {
         !matches!(self, Self::Estimate(_))
     }
 
+    /// The reverse of `Display`.
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        match text.split_at_checked(2) {
+            Some(("+M", plies)) => plies.parse().ok().map(Self::Win),
+            Some(("-M", plies)) => plies.parse().ok().map(Self::Loss),
+            _ if text == "draw" => Some(Self::Draw),
+            _ => text.parse().ok().map(Self::Estimate),
+        }
+    }
+
+    /// Orders scores from the fastest loss to the fastest win.
+    pub(crate) fn sort_key(self) -> (i8, i64) {
+        match self {
+            Self::Loss(plies) => (-1, plies.into()),
+            Self::Estimate(value) => (0, value.into()),
+            Self::Draw => (0, 0),
+            Self::Win(plies) => (1, -i64::from(plies)),
+        }
+    }
+
     /// The score of a game that is over.
     pub(crate) fn at_the_end(position: &impl Game) -> Self {
         match position.outcome() {

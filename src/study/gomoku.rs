@@ -1,6 +1,6 @@
 //! Gomoku, for study.
 
-use super::judge::{Line, Studied, Threat};
+use super::analyser::{Line, Studied, Threat};
 use crate::game::{Game, Side};
 use crate::gomoku::nnue::Network;
 use crate::gomoku::{self, Engine, Forbidden, Point, Position, Scope};
@@ -10,17 +10,12 @@ use std::cmp::Reverse;
 impl Studied for Position {
     type Engine = Engine;
 
-    const NAME: &str = "gomoku";
     const USUAL_LINES: usize = 3;
 
     fn study_engine(network: Option<&Network>) -> Engine {
         let mut engine = Engine::with_seed(0);
         network.inspect(|network| engine.set_network(network));
         engine
-    }
-
-    fn terms(&self) -> (String, String) {
-        (self.size().to_string(), self.rule().to_string())
     }
 
     fn is_solved_exactly(&self) -> bool {
@@ -43,18 +38,12 @@ impl Studied for Position {
     }
 
     fn threats_of(&self, side: Side) -> Vec<Threat> {
-        let mut threats = if self.outcome().is_none() { self.threats(side) } else { Vec::new() };
+        let mut threats = self.threats(side);
         threats.sort_by_key(|&(point, threat)| (Reverse(threat), point));
-        let named = |(point, threat): (Point, _)| {
-            let makes = match threat {
-                gomoku::Threat::Five => "five",
-                gomoku::Threat::WinningFour => "open or double four",
-                gomoku::Threat::FourThree => "four-three",
-                gomoku::Threat::Four => "four",
-                gomoku::Threat::DoubleThree => "double three",
-                gomoku::Threat::OpenThree => "open three",
-            };
-            Threat { makes, at: point.to_string(), row: None }
+        let named = |(point, threat): (Point, gomoku::Threat)| Threat {
+            makes: threat.to_string(),
+            at: point.to_string(),
+            row: None,
         };
         threats.into_iter().map(named).collect()
     }

@@ -1,10 +1,9 @@
 //! Analyses and reviews for programs: one JSON object a line, as `docs/analysis.md` describes.
 
 use super::{Line, Mark, Review, Studied};
-use crate::game::Side;
+use crate::game::{Outcome, Side};
 use crate::gomoku::Forbidden;
-use crate::record::files::jsonl::strings;
-use crate::record::files::words::result_word;
+use crate::notation::moves::strings;
 use crate::search::Score;
 use serde_json::{Value, json};
 
@@ -40,11 +39,11 @@ fn line<G: Studied>(moves: &[G::Move], score: Score) -> Value {
 }
 
 fn document<G: Studied>(source: &str, position: &G, body: Value) -> String {
-    let (size, rule) = position.terms();
+    let (size, rule) = position.size_and_rule();
     let head = json!({
         "version": VERSION,
         "source": source,
-        "game": G::NAME,
+        "game": G::KIND,
         "size": size,
         "rule": rule,
         "exact": position.is_solved_exactly(),
@@ -66,7 +65,7 @@ pub(crate) fn analysis<G: Studied>(source: &str, position: &G, lines: &[Line<G::
     let body = json!({
         "moves": strings(position.moves()),
         "to_move": side_word(position.side_to_move()),
-        "result": position.outcome().map(result_word),
+        "result": position.outcome().map(Outcome::word),
         "lines": lines.iter().map(|it| line::<G>(&it.moves, it.score)).collect::<Value>(),
         "threats": threats.collect::<Value>(),
         "forbidden": position.forbidden_points().iter().map(forbidden).collect::<Value>(),
@@ -75,11 +74,6 @@ pub(crate) fn analysis<G: Studied>(source: &str, position: &G, lines: &[Line<G::
 }
 
 pub(crate) fn review<G: Studied>(source: &str, review: &Review<G>) -> String {
-    let mark_word = |mark: &Mark| match mark {
-        Mark::LostGame => "lost-game",
-        Mark::MissedWin => "missed-win",
-        Mark::Mistake => "mistake",
-    };
     let moves = review.stages.iter().enumerate().filter_map(|(index, stage)| {
         let played = review.played(index)?;
         Some(json!({
@@ -87,14 +81,14 @@ pub(crate) fn review<G: Studied>(source: &str, review: &Review<G>) -> String {
             "side": side_word(stage.mover),
             "played": line::<G>(&played.moves, played.score),
             "best": line::<G>(&stage.best, stage.score),
-            "marks": stage.marks.iter().map(mark_word).collect::<Value>(),
+            "marks": stage.marks,
         }))
     });
     let ending = review.record.ending();
     let losing_move = review.stages.iter().position(|stage| stage.marks.contains(&Mark::LostGame));
     let body = json!({
         "players": review.record.players,
-        "result": ending.as_ref().map(|ending| result_word(ending.outcome)),
+        "result": ending.as_ref().map(|ending| ending.outcome.word()),
         "reason": ending.map(|ending| ending.reason.to_string()),
         "losing_move": losing_move.map(|index| index + 1),
         "moves": moves.collect::<Value>(),

@@ -3,11 +3,11 @@
 //! This finds the facts, for either game. `json` writes them for programs, and `text::report`
 //! for people.
 
+mod analyser;
 mod connect4;
 mod gomoku;
 pub(crate) mod json;
-mod judge;
 mod review;
 
-pub(crate) use judge::{Judge, Line, Studied, Threat};
+pub(crate) use analyser::{Analyser, Line, Studied, Threat};
 pub(crate) use review::{Mark, REVIEW_NODES, Review};

@@ -4,7 +4,7 @@
 //! it led to, and the search is spent on its alternatives. So what becomes clear late in a game
 //! carries back to where it began, and a proof stays a proof.
 
-use super::judge::{Judge, Line, Studied, sort_best_first};
+use super::analyser::{Analyser, Line, Studied, sort_best_first};
 use crate::game::Side;
 use crate::record::Record;
 use crate::search::Score;
@@ -16,14 +16,18 @@ const MISTAKE: f64 = 0.2;
 /// How much longer the search is where a game seems to turn.
 const SECOND_LOOK: u32 = 4;
 
-/// What was wrong with a move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What was wrong with a move. It displays in words for people.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum Mark {
     /// From here to the end, the opponent had a forced win.
+    #[strum(to_string = "lost the game")]
     LostGame,
     /// There was a forced win, and none was found after this move.
+    #[strum(to_string = "missed a win")]
     MissedWin,
     /// Neither, but it gave the opponent a forced win, or much of the chance of winning.
+    #[strum(to_string = "a mistake")]
     Mistake,
 }
 
@@ -56,10 +60,10 @@ pub(crate) struct Review<G: Studied> {
 }
 
 impl<G: Studied> Review<G> {
-    /// `progress` is told how many positions are done. It gives `None` if the judge was stopped.
+    /// `progress` is told how many positions are done. It gives `None` if the analyser was stopped.
     pub(crate) fn of(
         record: Record<G>,
-        judge: &mut Judge<G>,
+        analyser: &mut Analyser<G>,
         progress: &mut dyn FnMut(usize),
     ) -> Option<Self> {
         let count = record.moves().len() + 1;
@@ -71,18 +75,18 @@ impl<G: Studied> Review<G> {
         };
         let mut review = Self { stages: (0..count).map(unrated).collect(), record };
         for index in (0..count).rev() {
-            review.rate(index, judge, 1);
+            review.rate(index, analyser, 1);
             if index + 1 < count {
-                review.look_again_if_it_turns(index, judge);
+                review.look_again_if_it_turns(index, analyser);
             }
-            if judge.is_stopped() {
+            if analyser.is_stopped() {
                 return None;
             }
             progress(count - index);
         }
         review.mark();
-        review.complete_lines(judge);
-        (!judge.is_stopped()).then_some(review)
+        review.complete_lines(analyser);
+        (!analyser.is_stopped()).then_some(review)
     }
 
     /// The move that was played from a stage, and the best play after it.
@@ -107,9 +111,10 @@ impl<G: Studied> Review<G> {
         })
     }
 
-    fn rate(&mut self, index: usize, judge: &mut Judge<G>, effort: u32) {
+    fn rate(&mut self, index: usize, analyser: &mut Analyser<G>, effort: u32) {
         let (position, played) = (self.record.position_after(index), self.played(index));
-        let other = judge.alternative(&position, played.as_ref().map(|line| line.moves[0]), effort);
+        let other =
+            analyser.alternative(&position, played.as_ref().map(|line| line.moves[0]), effort);
         let stage = &mut self.stages[index];
         // A second search may miss a win that the first one proved.
         let known = matches!(stage.score, Score::Win(_))
@@ -124,13 +129,13 @@ impl<G: Studied> Review<G> {
     }
 
     /// Before a move is blamed, the side of the comparison that is only a guess gets more time.
-    fn look_again_if_it_turns(&mut self, index: usize, judge: &mut Judge<G>) {
+    fn look_again_if_it_turns(&mut self, index: usize, analyser: &mut Analyser<G>) {
         let (before, after) = (self.stages[index].score, self.stages[index + 1].score);
         match (before, after) {
-            (Score::Estimate(_), Score::Win(_)) => self.rate(index, judge, SECOND_LOOK),
+            (Score::Estimate(_), Score::Win(_)) => self.rate(index, analyser, SECOND_LOOK),
             (Score::Win(_), Score::Estimate(_)) => {
-                self.rate(index + 1, judge, SECOND_LOOK);
-                self.rate(index, judge, 1);
+                self.rate(index + 1, analyser, SECOND_LOOK);
+                self.rate(index, analyser, 1);
             }
             _ => {}
         }
@@ -158,14 +163,14 @@ impl<G: Studied> Review<G> {
     }
 
     /// Plays out the forced wins on both sides of each marked move.
-    fn complete_lines(&mut self, judge: &mut Judge<G>) {
+    fn complete_lines(&mut self, analyser: &mut Analyser<G>) {
         for index in 0..self.stages.len() {
             let is_shown =
                 self.stages[index.saturating_sub(1)..=index].iter().any(|s| !s.marks.is_empty());
             let stage = &mut self.stages[index];
             if is_shown && matches!(stage.score, Score::Win(1..)) {
                 let mut line = Line { moves: std::mem::take(&mut stage.best), score: stage.score };
-                judge.complete(&self.record.position_after(index), &mut line);
+                analyser.complete(&self.record.position_after(index), &mut line);
                 stage.best = line.moves;
             }
         }

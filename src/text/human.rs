@@ -8,7 +8,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant};
 
 /// How soon a stop or a fallen flag is noticed.
-const PATIENCE: Duration = Duration::from_millis(10);
+const TICK: Duration = Duration::from_millis(10);
 
 pub(super) struct Human<M>(Receiver<M>);
 
@@ -30,7 +30,7 @@ impl<G: Game> Player<G> for Human<G::Move> {
         let started = limits.started.unwrap_or_else(Instant::now);
         let allowed = limits.turn_time.into_iter().chain(limits.time_left).min();
         loop {
-            match self.0.recv_timeout(PATIENCE) {
+            match self.0.recv_timeout(TICK) {
                 Ok(chosen) => return Ok(Choice::new(chosen)),
                 Err(RecvTimeoutError::Timeout) if !limits.stop.is_raised() => {}
                 Err(_) => return Err(Forfeit::new(Reason::Resign, "left the game")),

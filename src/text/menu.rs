@@ -1,6 +1,6 @@
 //! The main menu's items, and the settings behind them. Each front end draws them its own way.
 
-use super::storage::Settings;
+use super::home::Defaults;
 use super::{Home, Setup};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,13 +34,13 @@ impl Item {
 
 /// The stored defaults, or else the built-in ones and why.
 pub(super) fn stored_setup(home: &Home) -> (Setup, Option<String>) {
-    home.read::<Settings>()
+    home.read::<Defaults>()
         .map_or_else(|fault| (Setup::default(), Some(fault)), |stored| (stored.setup, None))
 }
 
 /// Stores the defaults, and says how that went.
 pub(super) fn store_setup(home: &Home, setup: &Setup) -> String {
-    let stored = home.update(|settings: &mut Settings| settings.setup = setup.clone());
+    let stored = home.update(|settings: &mut Defaults| settings.setup = setup.clone());
     stored.map_or_else(
         |fault| format!("{fault}. The settings are not saved."),
         |()| "The settings are saved.".into(),

@@ -1,25 +1,23 @@
 //! The text mode: both games for people, in the terminal.
 //!
 //! A `session` holds one game and carries out `command`s. It shows itself as a `view`, which either
-//! front end can draw: the full `screen`, or `plain` lines. `storage` keeps what outlasts a run.
+//! front end can draw: the full `screen`, or `plain` lines. `home` keeps what outlasts a run.
 
 mod command;
 mod games;
+mod home;
 mod human;
 mod menu;
 pub(crate) mod plain;
 pub(crate) mod report;
 pub(crate) mod scores;
 pub(crate) mod screen;
-mod seat;
 mod session;
 mod setup;
-mod storage;
 mod turn;
 mod view;
 
 pub(crate) use games::BoardGame;
-pub(crate) use seat::Seat;
+pub(crate) use home::Home;
 pub(crate) use session::Start;
-pub(crate) use setup::{Field, Kind, Setup};
-pub(crate) use storage::Home;
+pub(crate) use setup::{Field, Setup};

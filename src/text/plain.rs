@@ -6,7 +6,7 @@ use super::session::{Event, Session, Waiting};
 use super::view::{Content, Grid, Spot, View};
 use super::{Home, Setup, Start, scores};
 use crate::game::Side;
-use crate::record::files::printable;
+use crate::notation::printable;
 use std::error::Error;
 use std::io::{self, Write};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};

@@ -1,13 +1,14 @@
 //! The score table, worked out afresh from the list of finished games.
 
-use super::storage::Results;
+use super::Home;
+use super::home::Results;
 use super::view::counted;
-use super::{Home, Kind, Seat};
-use crate::game::Side;
-use crate::player::{BuiltIn, Level};
+use crate::game::{GameKind, Side};
+use crate::player::{BuiltIn, Level, PlayerSpec};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt::Write;
+use strum::IntoEnumIterator;
 
 /// Where a player who is not a level begins, and how far one game can move the rating.
 const FIRST_RATING: f64 = 1000.0;
@@ -16,8 +17,8 @@ const RATING_STEP: f64 = 40.0;
 /// One finished game.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Finished {
-    pub(super) game: Kind,
-    pub(super) players: [Seat; 2],
+    pub(super) game: GameKind,
+    pub(super) players: [PlayerSpec; 2],
     pub(super) winner: Winner,
     /// The moves of both sides.
     pub(super) moves: usize,
@@ -109,12 +110,13 @@ impl Standing {
 fn standings(games: &[&Finished]) -> BTreeMap<String, Standing> {
     let mut standings = BTreeMap::<String, Standing>::new();
     for game in games {
-        let names = game.players.each_ref().map(Seat::name);
+        let names = game.players.each_ref().map(PlayerSpec::name);
         // A game against oneself says nothing of anyone's strength.
         let game = Finished { helped: game.helped || names[0] == names[1], ..(*game).clone() };
         let before = Side::BOTH.map(|side| {
             let standing = standings.entry(names[side].clone()).or_default();
-            standing.level = if let Seat::BuiltIn(BuiltIn::Level(level)) = game.players[side] {
+            standing.level = if let PlayerSpec::BuiltIn(BuiltIn::Level(level)) = game.players[side]
+            {
                 Some(level)
             } else {
                 None
@@ -133,7 +135,7 @@ fn table(results: &[Finished]) -> String {
         return "No game has been finished yet.\n".into();
     }
     let mut text = String::new();
-    for kind in [Kind::Gomoku, Kind::Connect4] {
+    for kind in GameKind::iter() {
         let games: Vec<_> = results.iter().filter(|game| game.game == kind).collect();
         if games.is_empty() {
             continue;
@@ -142,12 +144,8 @@ fn table(results: &[Finished]) -> String {
         let [first, second] = Side::BOTH.map(|side| {
             format!("{} {}", kind.colours()[side], counted(count(Winner::of(side)), "win"))
         });
-        let _ = writeln!(
-            text,
-            "{}: {first}, {second}, {}",
-            kind.title(),
-            counted(count(Winner::Nobody), "draw")
-        );
+        let draws = counted(count(Winner::Nobody), "draw");
+        let _ = writeln!(text, "{}: {first}, {second}, {draws}", kind.title());
         text += "Player           Won Drawn Lost Helped Rating Level  Beat     Streak  Fastest\n";
         let mut rows: Vec<_> = standings(&games).into_iter().collect();
         let is_person = |name: &str| {
@@ -174,7 +172,7 @@ mod tests {
     #[test]
     fn helped_games_count_but_set_no_record() {
         let game = |opponent: &str, winner, moves, helped| Finished {
-            game: Kind::Gomoku,
+            game: GameKind::Gomoku,
             players: ["human:Ann", opponent].map(|seat| seat.parse().unwrap()),
             winner,
             moves,

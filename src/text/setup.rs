@@ -1,40 +1,21 @@
 //! The choices that make a game, and how a person reads and changes each.
 
-use super::Seat;
+use crate::game::GameKind;
 use crate::gomoku::Rule;
-use crate::player::{BuiltIn, Level};
-use crate::record::files::words;
+use crate::notation::duration;
+use crate::player::{BuiltIn, Level, PlayerSpec};
 use crate::{connect4, gomoku};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::time::Duration;
-
-/// One of the two games.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum,
-)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Kind {
-    Gomoku,
-    Connect4,
-}
-
-impl Kind {
-    pub(super) fn title(self) -> &'static str {
-        if self == Self::Gomoku { "Gomoku" } else { "Connect Four" }
-    }
-
-    pub(super) fn colours(self) -> [&'static str; 2] {
-        if self == Self::Gomoku { ["black", "white"] } else { ["green", "pink"] }
-    }
-}
+use strum::IntoEnumIterator;
 
 /// It is stored as the text of its fields, so that a file is checked as typed input is.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "BTreeMap<Field, String>", into = "BTreeMap<Field, String>")]
 pub(crate) struct Setup {
-    pub(crate) kind: Kind,
-    pub(crate) seats: [Seat; 2],
+    pub(crate) kind: GameKind,
+    pub(crate) seats: [PlayerSpec; 2],
     pub(super) gomoku_size: gomoku::Size,
     pub(super) rule: Rule,
     pub(super) connect4_size: connect4::Size,
@@ -44,10 +25,11 @@ pub(crate) struct Setup {
 
 impl Default for Setup {
     fn default() -> Self {
-        let middle_level = Seat::BuiltIn(Level::new(5).map_or(BuiltIn::Greedy, BuiltIn::Level));
+        let middle_level =
+            PlayerSpec::BuiltIn(Level::new(5).map_or(BuiltIn::Greedy, BuiltIn::Level));
         Self {
-            kind: Kind::Gomoku,
-            seats: [Seat::person(), middle_level],
+            kind: GameKind::Gomoku,
+            seats: [PlayerSpec::person(), middle_level],
             gomoku_size: gomoku::Size::default(),
             rule: Rule::default(),
             connect4_size: connect4::Size::default(),
@@ -57,7 +39,9 @@ impl Default for Setup {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::EnumIter,
+)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Field {
     Game,
@@ -71,17 +55,6 @@ pub(crate) enum Field {
 }
 
 impl Field {
-    const ALL: [Self; 8] = [
-        Self::Game,
-        Self::First,
-        Self::Second,
-        Self::GomokuSize,
-        Self::Rule,
-        Self::Connect4Size,
-        Self::TurnTime,
-        Self::GameTime,
-    ];
-
     pub(super) fn label(self) -> &'static str {
         match self {
             Self::Game => "Game",
@@ -102,7 +75,11 @@ impl Field {
             Self::First | Self::Second => {
                 let levels = (1..).map_while(Level::new).map(|level| level.to_string());
                 let built_in = BuiltIn::ALL.iter().rev().map(BuiltIn::to_string);
-                [Seat::person().to_string()].into_iter().chain(levels).chain(built_in).collect()
+                [PlayerSpec::person().to_string()]
+                    .into_iter()
+                    .chain(levels)
+                    .chain(built_in)
+                    .collect()
             }
             Self::GomokuSize => words("9x9 11x11 13x13 15x15 19x19 20x20"),
             Self::Rule => Rule::ALL.iter().map(Rule::to_string).collect(),
@@ -128,15 +105,15 @@ impl Setup {
     /// The fields that matter to the chosen game.
     pub(super) fn fields(&self) -> Vec<Field> {
         let unused: &[Field] = match self.kind {
-            Kind::Gomoku => &[Field::Connect4Size],
-            Kind::Connect4 => &[Field::GomokuSize, Field::Rule],
+            GameKind::Gomoku => &[Field::Connect4Size],
+            GameKind::Connect4 => &[Field::GomokuSize, Field::Rule],
         };
-        Field::ALL.into_iter().filter(|field| !unused.contains(field)).collect()
+        Field::iter().filter(|field| !unused.contains(field)).collect()
     }
 
     pub(super) fn get(&self, field: Field) -> String {
         match field {
-            Field::Game => field.choices().swap_remove(self.kind as usize),
+            Field::Game => self.kind.to_string(),
             Field::First => self.seats[0].to_string(),
             Field::Second => self.seats[1].to_string(),
             Field::GomokuSize => self.gomoku_size.to_string(),
@@ -150,6 +127,10 @@ impl Setup {
     /// Changes a field, or says why not.
     pub(crate) fn set(&mut self, field: Field, text: &str) -> Result<(), String> {
         let (text, expected) = (text.trim(), || format!("expected {}", field.advice()));
+        let is_none = text.eq_ignore_ascii_case("none") || text == "0";
+        let time = || {
+            if is_none { Ok(None) } else { duration::parse(text).map(Some).ok_or_else(expected) }
+        };
         match field {
             Field::Game => {
                 let name = text.to_ascii_lowercase().replace([' ', '-'], "").replace("four", "4");
@@ -157,14 +138,11 @@ impl Setup {
             }
             Field::First => self.seats[0] = text.parse()?,
             Field::Second => self.seats[1] = text.parse()?,
-            Field::GomokuSize => {
-                let (width, height) = words::size(text)?;
-                self.gomoku_size = gomoku::Size::new(width, height).map_err(|e| e.to_string())?;
-            }
-            Field::Rule => self.rule = words::rule(text)?,
+            Field::GomokuSize => self.gomoku_size = text.parse().map_err(|e| format!("{e}"))?,
+            Field::Rule => self.rule = text.parse().map_err(|e| format!("{e}"))?,
             Field::Connect4Size => self.connect4_size = text.parse().map_err(|e| format!("{e}"))?,
-            Field::TurnTime => self.turn_time = parse_time(text).map_err(|()| expected())?,
-            Field::GameTime => self.game_time = parse_time(text).map_err(|()| expected())?,
+            Field::TurnTime => self.turn_time = time()?,
+            Field::GameTime => self.game_time = time()?,
         }
         Ok(())
     }
@@ -179,31 +157,8 @@ impl Setup {
     }
 }
 
-const TIME_UNITS: [(&str, u64); 4] = [("h", 3_600_000), ("m", 60_000), ("s", 1000), ("ms", 1)];
-
 fn time_text(time: Option<Duration>) -> String {
-    let millis = time.map(|time| time.as_millis() as u64);
-    let in_unit = |&(unit, size): &(&str, u64)| {
-        Some(format!("{}{unit}", millis.filter(|ms| ms % size == 0)? / size))
-    };
-    TIME_UNITS.iter().find_map(in_unit).unwrap_or_else(|| "none".into())
-}
-
-/// Reads `none`, or a number with a unit. A bare number is seconds.
-fn parse_time(text: &str) -> Result<Option<Duration>, ()> {
-    let text = text.to_ascii_lowercase();
-    if text == "none" || text == "0" {
-        return Ok(None);
-    }
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let unit = if unit.is_empty() { "s" } else { unit };
-    let size = TIME_UNITS.iter().find(|known| known.0 == unit).ok_or(())?.1;
-    let millis = number.trim().parse::<f64>().map_err(drop)? * size as f64;
-    if (1.0..1e10).contains(&millis) {
-        Ok(Some(Duration::from_millis(millis.round() as u64)))
-    } else {
-        Err(())
-    }
+    time.map_or_else(|| "none".into(), duration::format)
 }
 
 impl TryFrom<BTreeMap<Field, String>> for Setup {
@@ -217,7 +172,7 @@ impl TryFrom<BTreeMap<Field, String>> for Setup {
 
 impl From<Setup> for BTreeMap<Field, String> {
     fn from(setup: Setup) -> Self {
-        Field::ALL.into_iter().map(|field| (field, setup.get(field))).collect()
+        Field::iter().map(|field| (field, setup.get(field))).collect()
     }
 }
 
@@ -228,21 +183,11 @@ mod tests {
     #[test]
     fn every_usual_value_reads_back() {
         let mut setup = Setup::default();
-        for field in Field::ALL {
+        for field in Field::iter() {
             for choice in field.choices() {
                 setup.set(field, &choice).unwrap();
                 assert_eq!(setup.get(field), choice);
             }
         }
-    }
-
-    #[test]
-    fn times_take_units() {
-        let millis = |text| parse_time(text).map(|time| time.map(|time| time.as_millis()));
-        assert_eq!(
-            ["90", "1.5M", "250 ms", "none"].map(millis),
-            [Some(90_000), Some(90_000), Some(250), None].map(Ok)
-        );
-        assert_eq!(["-1", "soon", "1e99", "", "nan"].map(millis), [Err(()); 5]);
     }
 }

@@ -1,8 +1,7 @@
 //! `--engine` and the options that belong to the engine before them.
 
-use crate::arena::outside::Launch;
-use crate::arena::settings::{Entrant, EntrantKind};
-use crate::player::BuiltIn;
+use crate::arena::settings::Entrant;
+use crate::player::{PlayerConfig, PlayerSpec};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
 const OPTIONS: [(&str, &str, &str); 4] = [
@@ -39,23 +38,18 @@ fn entrant(options: &[(&str, String)]) -> Result<Entrant, String> {
     let [("engine", command), own @ ..] = options else {
         return Err(format!("--{} must come after the --engine that it is for", options[0].0));
     };
-    let (mut name, mut kind) = if let Some(built_in) = BuiltIn::from_name(command) {
-        (built_in.to_string(), EntrantKind::BuiltIn(built_in))
-    } else if command.starts_with("level:") {
-        return Err(format!("there is no {command}: levels are level:1 to level:10"));
-    } else {
-        let launch = Launch::parse(command)?;
-        (launch.default_name(), EntrantKind::Program(launch))
-    };
+    let spec = PlayerSpec::parse_or_command(command)?;
+    let mut config = spec.config()?.ok_or("a person cannot play in a match; use flagstone play")?;
+    let mut name = spec.name();
     for (option, value) in own {
-        match (*option, &mut kind) {
+        match (*option, &mut config) {
             ("name", _) => name.clone_from(value),
-            ("dir", EntrantKind::Program(launch)) => launch.folder = Some(value.into()),
-            (_, EntrantKind::Program(launch)) => launch.info.push(info(value)?),
+            ("dir", PlayerConfig::Program(launch)) => launch.folder = Some(value.into()),
+            (_, PlayerConfig::Program(launch)) => launch.info.push(info(value)?),
             _ => return Err(format!("--{option} does not apply to the built-in player {command}")),
         }
     }
-    Ok(Entrant { name, kind })
+    Ok(Entrant { name, config })
 }
 
 fn info(text: &str) -> Result<(String, String), String> {

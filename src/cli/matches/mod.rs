@@ -6,35 +6,30 @@ mod progress;
 use self::engines::Engines;
 use self::progress::Progress;
 use super::Finish;
-use crate::arena::outside::{Dialect, Launch};
+use crate::arena::openings::OpeningSource;
 use crate::arena::runner::Match;
-use crate::arena::settings::{OpeningSource, Settings};
-use crate::arena::shard::Shard;
+use crate::arena::settings::MatchSettings;
 use crate::arena::sprt::Sprt;
 use crate::arena::table::table;
-use crate::gomoku::{self, Rule};
-use crate::player::Playable;
-use crate::record::files::openings::{self, OpeningNotation};
-use crate::record::files::words;
-use crate::record::{AnyRecord, Assumptions, Record};
+use crate::game::GameKind;
+use crate::gomoku::Rule;
+use crate::player::external::Launch;
+use crate::player::{Playable, PlayerConfig};
+use crate::record::{Assumptions, with_record};
+use crate::run::Shard;
 use crate::search::StopSignal;
-use crate::{connect4, sys};
+use crate::{notation, sys};
 use clap::value_parser;
 use std::error::Error;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
 /// The exit status of a program that Ctrl-C has ended.
 const INTERRUPTED: u8 = 130;
 /// The protocol's times are 32-bit.
 const MAX_MS: u64 = i32::MAX as u64;
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum GameName {
-    Gomoku,
-    Connect4,
-}
 
 #[derive(clap::Args)]
 #[command(
@@ -43,7 +38,7 @@ enum GameName {
 pub(super) struct Arguments {
     /// The game to play
     #[arg(ignore_case = true)]
-    game: GameName,
+    game: GameKind,
     /// The games for each pair of engines [default: 100, or 100000 with --sprt]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000_000))]
     games: Option<u32>,
@@ -65,18 +60,18 @@ pub(super) struct Arguments {
     #[command(flatten, next_help_heading = "Engines")]
     engines: Engines,
     #[command(flatten, next_help_heading = "Board and openings")]
-    board: Board,
+    board: BoardOptions,
     #[command(flatten, next_help_heading = "Limits")]
-    limits: Limits,
+    limits: LimitOptions,
 }
 
 #[derive(clap::Args)]
-struct Board {
+struct BoardOptions {
     /// The board, as 20 or 8x7 [default: 15x15, or 7x6]
-    #[arg(long, value_parser = words::size)]
+    #[arg(long, value_parser = notation::size)]
     size: Option<(u32, u32)>,
     /// freestyle, standard, renju, caro or standard-caro [default: freestyle]
-    #[arg(long, value_parser = words::rule)]
+    #[arg(long)]
     rule: Option<Rule>,
     /// Openings, one a line: h8i9j8, offsets such as "0,0, 1,-1", or columns [default: generated]
     #[arg(long, value_name = "FILE", group = "opening")]
@@ -96,7 +91,7 @@ struct Board {
 }
 
 #[derive(clap::Args)]
-struct Limits {
+struct LimitOptions {
     /// The time for each move [default: 1000 if there is no other limit on the search]
     #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(..=MAX_MS))]
     turn_ms: Option<u64>,
@@ -125,64 +120,33 @@ struct Limits {
     fresh: bool,
 }
 
-/// What differs between the games, as far as the command line goes.
-struct Variant<G> {
-    empty: G,
-    game: &'static str,
-    rule: String,
-    size: String,
-    opening_stones: u8,
-}
-
-/// The sides' names in the game of this name.
-pub(super) fn colours(game: &str) -> [&'static str; 2] {
-    if game == "connect4" { ["green", "pink"] } else { ["black", "white"] }
-}
-
 pub(super) fn run(arguments: &Arguments) -> Finish {
-    let Board { size, rule, swap2, .. } = arguments.board;
-    let given = Assumptions { rule, size };
-    if arguments.game == GameName::Gomoku {
-        let (size, rule) = (given.gomoku_size(gomoku::Size::default())?, rule.unwrap_or_default());
-        let empty = gomoku::Position::new(size, rule);
-        let (rule, size) = (rule.to_string(), size.to_string());
-        play(arguments, Variant { empty, game: "gomoku", rule, size, opening_stones: 5 })
-    } else if rule.is_some() || swap2 {
-        Err("--rule and --swap2 are for Gomoku only".into())
-    } else {
-        let empty = connect4::Position::new(given.connect4_size()?);
-        let (rule, size) = ("standard".into(), empty.size().to_string());
-        play(arguments, Variant { empty, game: "connect4", rule, size, opening_stones: 6 })
+    let BoardOptions { size, rule, swap2, .. } = arguments.board;
+    if arguments.game != GameKind::Gomoku && (rule.is_some() || swap2) {
+        return Err("--rule and --swap2 are for Gomoku only".into());
     }
+    let empty = Assumptions { rule, size }.new_game(arguments.game)?;
+    with_record!(empty, |empty| play(arguments, empty.position()))
 }
 
-fn play<G: Playable + Dialect + OpeningNotation>(
-    arguments: &Arguments,
-    variant: Variant<G>,
-) -> Finish
-where
-    AnyRecord: From<Record<G>>,
-{
-    let settings = settings(arguments, &variant)?;
+fn play<G: Playable>(arguments: &Arguments, empty: &G) -> Finish {
+    let settings = settings(arguments, empty)?;
     if settings.memory_mb.is_some() && !sys::process::MEASURES_MEMORY {
-        writeln!(
-            io::stderr(),
-            "warning: engines are told the memory limit, but this system cannot check it"
-        )?;
+        let warning = "engines are told the memory limit, but this system cannot check it";
+        writeln!(io::stderr(), "warning: {warning}")?;
     }
     let stop = StopSignal::default();
     let interrupt = stop.clone();
     ctrlc::set_handler(move || interrupt.raise())?;
 
     let (folder, concurrency) = (arguments.out.as_deref(), arguments.concurrency.into());
-    let contest =
-        Match { settings: &settings, empty: variant.empty, folder, concurrency, stop: &stop };
+    let contest = Match { settings: &settings, empty, folder, concurrency, stop: &stop };
     let mut progress = Progress::new(settings.schedule().games());
     let standings = contest.run(&mut |standings, entry| progress.show(standings, entry))?;
     drop(progress);
 
-    let Settings { game, size, rule, .. } = &settings;
-    write!(io::stdout(), "{game} {size} {rule}: {}", table(&standings, colours(game)))?;
+    let MatchSettings { game, size, rule, .. } = &settings;
+    write!(io::stdout(), "{game} {size} {rule}: {}", table(&standings, game.colours()))?;
     if standings.is_complete() {
         return Ok(ExitCode::SUCCESS);
     }
@@ -191,29 +155,43 @@ where
     Ok(INTERRUPTED.into())
 }
 
-fn settings<G: OpeningNotation>(
+fn settings<G: Playable>(
     arguments: &Arguments,
-    variant: &Variant<G>,
-) -> Result<Settings, Box<dyn Error>> {
+    empty: &G,
+) -> Result<MatchSettings, Box<dyn Error>> {
     let (board, sprt) = (&arguments.board, arguments.sprt);
-    let Limits { turn_ms, match_ms, nodes, depth, memory_mb, tolerance_ms, startup_ms, fresh } =
-        arguments.limits;
-    let engines = arguments.engines.entrants()?;
+    let LimitOptions {
+        turn_ms,
+        match_ms,
+        nodes,
+        depth,
+        memory_mb,
+        tolerance_ms,
+        startup_ms,
+        fresh,
+    } = arguments.limits;
+    let mut engines = arguments.engines.entrants()?;
+    for entrant in &mut engines {
+        if let PlayerConfig::Program(launch) = &mut entrant.config {
+            (launch.memory, launch.fresh) = (memory_mb.map(|mb| u64::from(mb) << 20), fresh);
+            [launch.start_up, launch.tolerance] =
+                [startup_ms, tolerance_ms].map(Duration::from_millis);
+        }
+    }
     if sprt.is_some() && engines.len() > 2 {
         return Err("--sprt compares exactly two engines".into());
     }
     let openings = match &board.openings {
-        Some(path) => OpeningSource::Listed(openings::read(path, &variant.empty)?),
+        Some(path) => OpeningSource::read(path, empty)?,
         None if board.swap2 => OpeningSource::Swap2,
-        None => {
-            OpeningSource::Stones(board.opening_stones.unwrap_or(variant.opening_stones).into())
-        }
+        None => OpeningSource::Stones(board.opening_stones.unwrap_or(G::OPENING_STONES).into()),
     };
+    let (size, rule) = empty.size_and_rule();
     let is_unlimited = match_ms.is_none() && nodes.is_none() && depth.is_none();
-    Ok(Settings {
-        game: variant.game,
-        rule: variant.rule.clone(),
-        size: variant.size.clone(),
+    Ok(MatchSettings {
+        game: G::KIND,
+        rule,
+        size,
         engines,
         gauntlet: arguments.gauntlet,
         games: arguments.games.unwrap_or(if sprt.is_some() { 100_000 } else { 100 }) as usize,

@@ -1,11 +1,11 @@
 //! What standard error shows while a match runs: a bar on a terminal, and otherwise a line now and
 //! then. Faults are named as they happen.
 
-use crate::arena::journal::Entry;
 use crate::arena::standings::Standings;
 use crate::arena::table::running_score;
 use crate::game::Outcome;
-use crate::record::files::printable;
+use crate::notation::printable;
+use crate::run::journal::Entry;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::io::{self, Write};
 use std::time::{Duration, Instant};

@@ -10,11 +10,11 @@ mod store;
 pub(crate) use store::Store;
 
 use super::Progress;
-use super::workers::share_out;
 use crate::connect4::book::{Book, Code, Entry};
 use crate::connect4::book_entries::EntrySolver;
 use crate::connect4::{Column, Position, Size};
 use crate::game::Game;
+use crate::run::share_out;
 use std::collections::HashSet;
 use std::error::Error;
 use std::io;

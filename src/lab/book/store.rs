@@ -3,7 +3,7 @@
 
 use crate::connect4::Position;
 use crate::connect4::book::{Book, Code, Entry, Record};
-use crate::record::files::replace_file;
+use crate::storage::replace_file;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};

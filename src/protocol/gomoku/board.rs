@@ -4,22 +4,8 @@
 use crate::game::{Game, Outcome, Side};
 use crate::gomoku::{Point, Position, Rule, Size};
 use crate::protocol::dialect::{Refusal, exactly};
+use crate::protocol::wire::{Owner, Wire};
 use std::ops::Not;
-
-/// The protocol knows whose a stone is, but not its colour.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Owner {
-    Engine,
-    Opponent,
-}
-
-impl Not for Owner {
-    type Output = Self;
-
-    fn not(self) -> Self {
-        if self == Self::Engine { Self::Opponent } else { Self::Engine }
-    }
-}
 
 #[derive(Clone, Copy, Debug)]
 struct Stone {
@@ -31,7 +17,7 @@ struct Stone {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Board {
+pub(super) struct StoneList {
     size: Size,
     stones: Vec<Stone>,
     to_move: Owner,
@@ -39,7 +25,7 @@ pub(super) struct Board {
     colours_are_open: bool,
 }
 
-impl Board {
+impl StoneList {
     pub(super) fn new(size: Size) -> Self {
         Self { size, stones: Vec::new(), to_move: Owner::Engine, colours_are_open: false }
     }
@@ -49,12 +35,10 @@ impl Board {
         let mut board = Self::new(size);
         each_line(lines, |numbers| {
             let [x, y, field] = exactly(numbers, "x,y,field")?;
-            let owner = match field {
-                1 => Some(Owner::Engine),
-                2 => Some(Owner::Opponent),
-                3 => None,
-                _ => return Err(format!("field {field} is not 1 (own), 2 (opponent) or 3 (dead)")),
-            };
+            let owner = Owner::from_repr(field as usize);
+            if owner.is_none() && field != 3 {
+                return Err(format!("field {field} is not 1 (own), 2 (opponent) or 3 (dead)"));
+            }
             board.add(board.point([x, y])?, owner)
         })?;
         let count = |owner| board.stones.iter().filter(|stone| stone.owner == Some(owner)).count();
@@ -124,15 +108,19 @@ impl Board {
 
     fn add(&mut self, point: Point, owner: Option<Owner>) -> Result<(), Refusal> {
         if self.find(point).is_some() {
-            return Err(format!("{} is occupied", on_the_wire(point)));
+            return Err(format!("{} is occupied", Position::wire(point)));
         }
         self.stones.push(Stone { point, owner, killed_by: None });
         Ok(())
     }
 
     /// Plays for whoever is to move.
-    pub(super) fn play(&mut self, point: Point, terms: Terms) -> Result<(), Refusal> {
-        let dead = if terms.is_continuous { self.killed_by(point, terms.rule) } else { Vec::new() };
+    pub(super) fn play(&mut self, point: Point, rule_flags: RuleFlags) -> Result<(), Refusal> {
+        let dead = if rule_flags.is_continuous {
+            self.killed_by(point, rule_flags.rule)
+        } else {
+            Vec::new()
+        };
         self.add(point, Some(self.to_move))?;
         for stone in self.stones.iter_mut().filter(|stone| dead.contains(&stone.point)) {
             stone.killed_by = Some(point);
@@ -143,7 +131,7 @@ impl Board {
 
     /// The row that a move would complete, or the move itself if it is a foul.
     fn killed_by(&self, point: Point, rule: Rule) -> Vec<Point> {
-        let mut position = self.position(Terms { rule, is_continuous: true });
+        let mut position = self.position(RuleFlags { rule, is_continuous: true });
         match (position.play(point), position.outcome()) {
             (Ok(()), Some(Outcome::Win(_))) => position.winning_row().unwrap_or(vec![point]),
             _ => Vec::new(),
@@ -151,7 +139,8 @@ impl Board {
     }
 
     pub(super) fn take_back(&mut self, point: Point) -> Result<(), Refusal> {
-        let index = self.find(point).ok_or_else(|| format!("{} is empty", on_the_wire(point)))?;
+        let index =
+            self.find(point).ok_or_else(|| format!("{} is empty", Position::wire(point)))?;
         self.to_move = self.stones.remove(index).owner.unwrap_or(!self.to_move);
         for stone in &mut self.stones {
             stone.killed_by.take_if(|killer| *killer == point);
@@ -160,7 +149,7 @@ impl Board {
     }
 
     /// Whoever moves with an even number of stones on the board, live or dead, is Black.
-    pub(super) fn position(&self, terms: Terms) -> Position {
+    pub(super) fn position(&self, rule_flags: RuleFlags) -> Position {
         let mover = Side::after(self.stones.len());
         let mut finished_rows = Vec::new();
         loop {
@@ -171,11 +160,11 @@ impl Board {
             };
             let live = self.stones.iter().filter_map(|stone| Some((stone.point, side_of(stone)?)));
             let dead = self.stones.iter().filter(|stone| side_of(stone).is_none());
-            let position = Position::with_stones(self.size, terms.rule, live, mover)
+            let position = Position::with_stones(self.size, rule_flags.rule, live, mover)
                 .and_then(|position| position.with_dead_stones(dead.map(|stone| stone.point)))
                 .expect("each stone was checked as it came");
             // A block may list a five as live, and a move may make two. Neither ends this game.
-            match position.winning_row().filter(|_| terms.is_continuous) {
+            match position.winning_row().filter(|_| rule_flags.is_continuous) {
                 Some(row) => finished_rows.extend(row),
                 None => return position,
             }
@@ -185,13 +174,13 @@ impl Board {
 
 /// What `INFO rule` says.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Terms {
+pub(super) struct RuleFlags {
     pub(super) rule: Rule,
     /// Whether play goes on after a five, whose stones are then dead.
     pub(super) is_continuous: bool,
 }
 
-impl Terms {
+impl RuleFlags {
     /// The value is a sum of bits, and one GUI offers each as a checkbox. Renju outranks the others.
     pub(super) fn from_bits(bits: u64) -> Option<Self> {
         const CONTINUOUS: u64 = 2;
@@ -211,12 +200,4 @@ pub(super) fn each_line(
     (1..).zip(lines).try_for_each(|(number, numbers)| {
         read(numbers).map_err(|cause| format!("line {number}: {cause}"))
     })
-}
-
-pub(super) fn on_the_wire(point: Point) -> String {
-    format!("{},{}", point.x, point.y)
-}
-
-pub(super) fn all_on_the_wire(points: &[Point]) -> String {
-    points.iter().copied().map(on_the_wire).collect::<Vec<_>>().join(" ")
 }

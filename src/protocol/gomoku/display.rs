@@ -1,7 +1,7 @@
 //! The lines from which Yixin-Board draws a search while it runs.
 
-use super::board::{all_on_the_wire, on_the_wire};
-use crate::gomoku::{Point, win_chance};
+use crate::gomoku::{Point, Position, win_chance};
+use crate::protocol::wire::Wire;
 use crate::search::{Report, Score};
 
 /// What to show. Nothing, unless it was asked for: Piskvork would take any `INFO` for a reply.
@@ -54,7 +54,7 @@ impl<'a> Display<'a> {
             format!("DEPTH {}", line.depth),
             format!("EVAL {}", line.score),
             format!("WINRATE {:.3}", win_chance(line.score)),
-            format!("BESTLINE {}", all_on_the_wire(&line.line())),
+            format!("BESTLINE {}", Position::write_moves(&line.line())),
             "PV DONE".into(),
         ];
         for field in fields {
@@ -65,10 +65,10 @@ impl<'a> Display<'a> {
     fn mark(&mut self, index: usize, line: &Report<Point>) {
         let (point, loses) = (line.best_move, |score| matches!(score, Score::Loss(_)));
         if loses(line.score) && !self.shown.iter().any(|old| old.0 == point && loses(old.1)) {
-            (self.say)(&format!("MESSAGE REALTIME LOSE {}", on_the_wire(point)));
+            (self.say)(&format!("MESSAGE REALTIME LOSE {}", Position::wire(point)));
         }
         if index == 0 && self.shown.first().is_none_or(|old| old.0 != point) {
-            (self.say)(&format!("MESSAGE REALTIME BEST {}", on_the_wire(point)));
+            (self.say)(&format!("MESSAGE REALTIME BEST {}", Position::wire(point)));
         }
     }
 }

@@ -4,13 +4,14 @@ mod board;
 mod display;
 mod think;
 
-use self::board::{Board, Owner, Terms, each_line, on_the_wire};
+use self::board::{RuleFlags, StoneList, each_line};
 use self::display::Detail;
-use self::think::Task;
-use super::dialect::{Choice, Dialect, FULL_BOARD, NO_BOARD, Refusal, exactly};
-use super::line::Keyword;
+use super::dialect::{Decision, Dialect, FULL_BOARD, NO_BOARD, Refusal, exactly};
+use super::wire::{InfoKey, Keyword, Owner, Reply, Wire};
+use crate::game::GameKind;
 use crate::gomoku::nnue::Network;
-use crate::gomoku::{Engine, Point, Rule, Size, win_chance};
+use crate::gomoku::opening::rule::OpeningRule;
+use crate::gomoku::{Engine, Point, Position, Rule, Size, win_chance};
 use crate::search::{Limits, Score};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -19,19 +20,35 @@ use std::fmt::Write;
 
 type Response = super::dialect::Response<Task>;
 
+/// What the manager is waiting for.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Task {
+    Move,
+    /// A move, after showing this many of the best.
+    Lines(usize),
+    /// Stones that leave the side to move this chance of winning.
+    Balance {
+        stones: usize,
+        chance: f64,
+    },
+    Swap2,
+    /// The same decision, in Yixin-Board's words.
+    YixinSwap2,
+}
+
 pub(super) struct Gomoku {
     engine: Engine,
     /// Draws the candidates for an even opening.
     rng: Xoshiro256PlusPlus,
     /// As it was sent. Its meaning depends on the manager, which may show itself only later.
-    terms: Terms,
+    rule_flags: RuleFlags,
     /// Whether the manager is Yixin-Board, which begins with `INFO show_detail` and `YXSHOWINFO`.
     is_yixin_board: bool,
     detail: Detail,
     /// Applied again at each new game, so that the game repeats.
     seed: Option<u64>,
     /// `None` until the first `START`.
-    board: Option<Board>,
+    board: Option<StoneList>,
     /// Whether the last change to the board was the engine's own move in a game.
     has_just_moved: bool,
     /// The points that the user has ruled out. They outlast `START`, which precedes every position.
@@ -43,7 +60,7 @@ impl Gomoku {
         Self {
             engine,
             rng: Xoshiro256PlusPlus::seed_from_u64(rand::random()),
-            terms: Terms { rule: Rule::default(), is_continuous: false },
+            rule_flags: RuleFlags { rule: Rule::default(), is_continuous: false },
             is_yixin_board: false,
             detail: Detail::default(),
             seed: None,
@@ -54,20 +71,20 @@ impl Gomoku {
     }
 
     /// Rule 2 is renju to Yixin-Board, and the continuous game to everyone else.
-    fn terms(&self) -> Terms {
-        match self.terms {
-            Terms { rule: Rule::Freestyle, is_continuous: true } if self.is_yixin_board => {
-                Terms { rule: Rule::Renju, is_continuous: false }
+    fn rule_flags(&self) -> RuleFlags {
+        match self.rule_flags {
+            RuleFlags { rule: Rule::Freestyle, is_continuous: true } if self.is_yixin_board => {
+                RuleFlags { rule: Rule::Renju, is_continuous: false }
             }
-            terms => terms,
+            rule_flags => rule_flags,
         }
     }
 
-    fn board(&self) -> Result<Board, Refusal> {
+    fn board(&self) -> Result<StoneList, Refusal> {
         self.board.clone().ok_or_else(|| NO_BOARD.into())
     }
 
-    fn adopt(&mut self, board: Board) {
+    fn adopt(&mut self, board: StoneList) {
         (self.board, self.has_just_moved) = (Some(board), false);
     }
 
@@ -79,7 +96,7 @@ impl Gomoku {
     }
 
     fn start(&mut self, size: Size) -> Response {
-        self.adopt(Board::new(size));
+        self.adopt(StoneList::new(size));
         // Yixin-Board sends START before every position, and has a command for forgetting.
         if !self.is_yixin_board {
             self.engine.new_game();
@@ -89,7 +106,7 @@ impl Gomoku {
     }
 
     /// Adopts a board to think about, if there is room for a move.
-    fn ask(&mut self, board: Board, task: Task) -> Result<Response, Refusal> {
+    fn ask(&mut self, board: StoneList, task: Task) -> Result<Response, Refusal> {
         if board.stone_count() == board.size().area() {
             return Err(FULL_BOARD.into());
         }
@@ -97,13 +114,13 @@ impl Gomoku {
         Ok(Response::Think(task))
     }
 
-    fn ask_for_move(&mut self, mut board: Board) -> Result<Response, Refusal> {
+    fn ask_for_move(&mut self, mut board: StoneList) -> Result<Response, Refusal> {
         board.give_move_to(Owner::Engine);
         self.ask(board, Task::Move)
     }
 
     fn forbidden_points(&self) -> Result<Response, Refusal> {
-        let position = self.board()?.position(self.terms());
+        let position = self.board()?.position(self.rule_flags());
         let mut reply = String::from("FORBID ");
         for point in position.size().points().filter(|&point| position.foul_at(point).is_some()) {
             let _ = write!(reply, "{:02}{:02}", point.x, point.y);
@@ -114,27 +131,27 @@ impl Gomoku {
     /// `TURN`, `PLAY` and `TAKEBACK`.
     fn change_stone(&mut self, keyword: Keyword, numbers: &[i64]) -> Result<Response, Refusal> {
         let mut board = self.board()?;
-        let point = board.point(exactly(numbers, &format!("{} x,y", keyword.name()))?)?;
+        let point = board.point(exactly(numbers, format_args!("{keyword} x,y"))?)?;
         if keyword == Keyword::Takeback {
             board.take_back(point)?;
             self.adopt(board);
-            return Ok(Response::line("OK"));
+            return Ok(Response::line(Reply::Ok));
         }
         let is_turn = keyword == Keyword::Turn;
         board.give_move_to(if is_turn { Owner::Opponent } else { Owner::Engine });
-        board.play(point, self.terms())?;
+        board.play(point, self.rule_flags())?;
         if is_turn {
             return self.ask_for_move(board);
         }
         self.adopt(board);
-        Ok(Response::line(on_the_wire(point)))
+        Ok(Response::line(Position::wire(point)))
     }
 
     fn ask_for_balance(&mut self, keyword: Keyword, numbers: &[i64]) -> Result<Response, Refusal> {
         let estimate = match *numbers {
             [] => 0,
             [value] => value.clamp(i32::MIN.into(), i32::MAX.into()) as i32,
-            _ => return Err(format!("there are too many numbers: expected {} v", keyword.name())),
+            _ => return Err(format!("there are too many numbers: expected {keyword} v")),
         };
         let stones = if keyword == Keyword::YxBalanceOne { 1 } else { 2 };
         let chance = win_chance(Score::Estimate(estimate));
@@ -147,11 +164,9 @@ impl Gomoku {
             (board.stone_count(), 3 + 2 * usize::from(keyword == Keyword::YxSwap2Step3));
         match keyword {
             // The GUI has cleared its own board without a word.
-            Keyword::YxSwap2Step1 => self.ask(Board::new(board.size()), Task::YixinSwap2),
+            Keyword::YxSwap2Step1 => self.ask(StoneList::new(board.size()), Task::YixinSwap2),
             _ if found == expected => self.ask(board, Task::YixinSwap2),
-            _ => {
-                Err(format!("{} needs {expected} stones on the board, not {found}", keyword.name()))
-            }
+            _ => Err(format!("{keyword} needs {expected} stones on the board, not {found}")),
         }
     }
 
@@ -181,7 +196,7 @@ impl Gomoku {
                 self.blocked.clear();
                 Ok(Response::SILENCE)
             }
-            _ => Err(format!("{} cannot stand here", keyword.name())),
+            _ => Err(format!("{keyword} cannot stand here")),
         }
     }
 }
@@ -189,7 +204,7 @@ impl Gomoku {
 /// The points of a block of `x,y` lines. They need not lie on the present board.
 fn listed_points(lines: &[Vec<i64>]) -> Result<Vec<Point>, Refusal> {
     let side = Size::MAX_SIDE.into();
-    let largest = Board::new(Size::new(side, side).map_err(|error| error.to_string())?);
+    let largest = StoneList::new(Size::new(side, side).map_err(|error| error.to_string())?);
     let mut points = Vec::new();
     each_line(lines, |numbers| largest.point(exactly(numbers, "x,y")?).map(|p| points.push(p)))?;
     Ok(points)
@@ -199,7 +214,7 @@ impl Dialect for Gomoku {
     type Task = Task;
 
     const PROGRAM: &str = "pbrain-flagstone";
-    const GAME: &str = "Gomoku";
+    const GAME: GameKind = GameKind::Gomoku;
     const FIRST_COMMANDS: [&str; 2] = ["START 15", "TURN 7,7"];
     const OPTIONS: &str =
         "      --network FILE  Play with this network in place of the built-in one\n";
@@ -228,13 +243,15 @@ impl Dialect for Gomoku {
         if let (Some(name), Ok(value)) = (key.strip_prefix("tune_"), i32::try_from(value)) {
             return self.engine.tune(name, value);
         }
-        match (key, u64::try_from(value)) {
-            ("show_detail", Ok(bits)) => {
+        match (key.parse(), u64::try_from(value)) {
+            (Ok(InfoKey::ShowDetail), Ok(bits)) => {
                 (self.is_yixin_board, self.detail) = (true, Detail::from_bits(bits));
                 true
             }
-            ("rule", Ok(bits)) => Terms::from_bits(bits).map(|terms| self.terms = terms).is_some(),
-            ("seed", Ok(seed)) => {
+            (Ok(InfoKey::Rule), Ok(bits)) => {
+                RuleFlags::from_bits(bits).map(|rule_flags| self.rule_flags = rule_flags).is_some()
+            }
+            (Ok(InfoKey::Seed), Ok(seed)) => {
                 self.seed = Some(seed);
                 self.reseed();
                 true
@@ -261,12 +278,12 @@ impl Dialect for Gomoku {
             (Keyword::YxBalanceOne | Keyword::YxBalanceTwo, _) => {
                 self.ask_for_balance(keyword, numbers)
             }
-            _ => exactly::<0>(numbers, keyword.name()).and_then(|[]| self.bare_command(keyword)),
+            _ => exactly::<0>(numbers, keyword).and_then(|[]| self.bare_command(keyword)),
         }
     }
 
     fn block(&mut self, keyword: Keyword, lines: &[Vec<i64>]) -> Result<Response, Refusal> {
-        let in_context = |cause| format!("{} {cause}", keyword.name());
+        let in_context = |cause| format!("{keyword} {cause}");
         if matches!(keyword, Keyword::YxBlock | Keyword::YxBlockUndo) {
             for point in listed_points(lines).map_err(in_context)? {
                 self.blocked.retain(|&blocked| blocked != point);
@@ -276,17 +293,17 @@ impl Dialect for Gomoku {
         }
         let size = self.board()?.size();
         match (keyword, lines.len()) {
-            (Keyword::Swap2Board, 0 | 3 | 5) => {
-                self.ask(Board::of_swap2(size, lines).map_err(in_context)?, Task::Swap2)
+            (Keyword::Swap2Board, count) if OpeningRule::SWAP2.has_step_at(count) => {
+                self.ask(StoneList::of_swap2(size, lines).map_err(in_context)?, Task::Swap2)
             }
             (Keyword::Swap2Board, count) => {
                 Err(in_context(format!("takes 0, 3 or 5 stones, not {count}")))
             }
             (Keyword::Board, _) => {
-                self.ask_for_move(Board::listed(size, lines).map_err(in_context)?)
+                self.ask_for_move(StoneList::listed(size, lines).map_err(in_context)?)
             }
             _ => {
-                self.adopt(Board::listed(size, lines).map_err(in_context)?);
+                self.adopt(StoneList::listed(size, lines).map_err(in_context)?);
                 Ok(Response::SILENCE)
             }
         }
@@ -297,7 +314,7 @@ impl Dialect for Gomoku {
         task: Task,
         limits: &Limits,
         say: &mut dyn FnMut(&str),
-    ) -> Result<Choice, Refusal> {
+    ) -> Result<Decision, Refusal> {
         match task {
             Task::Swap2 | Task::YixinSwap2 => self.negotiate(task, limits),
             _ => self.play(task, limits, say),
@@ -307,7 +324,7 @@ impl Dialect for Gomoku {
     fn ponder(&mut self, limits: &Limits) {
         if let Some(board) = self.board.as_ref().filter(|_| self.has_just_moved) {
             log::debug!("pondering");
-            self.engine.ponder(&board.position(self.terms()), limits);
+            self.engine.ponder(&board.position(self.rule_flags()), limits);
         }
     }
 }

@@ -1,29 +1,15 @@
 //! The commands that take thought: a move, analysis, balancing and swap2.
 
-use super::Gomoku;
-use super::board::{Board, all_on_the_wire};
+use super::board::StoneList;
 use super::display::{Detail, Display};
+use super::{Gomoku, Task};
 use crate::game::{Game, Outcome};
-use crate::gomoku::balance::{Aim, balance};
-use crate::gomoku::{Point, Position, Scope, Size, swap2};
-use crate::protocol::dialect::{Choice, FULL_BOARD, Refusal, game_over};
+use crate::gomoku::opening::balance::{Target, balance};
+use crate::gomoku::opening::swap2;
+use crate::gomoku::{Point, Position, Scope, Size};
+use crate::protocol::dialect::{Decision, FULL_BOARD, Refusal, game_over};
+use crate::protocol::wire::{Reply, Wire};
 use crate::search::{Limits, Report};
-
-/// What the manager is waiting for.
-#[derive(Clone, Copy, Debug)]
-pub(in crate::protocol) enum Task {
-    Move,
-    /// A move, after showing this many of the best.
-    Lines(usize),
-    /// Stones that leave the side to move this chance of winning.
-    Balance {
-        stones: usize,
-        chance: f64,
-    },
-    Swap2,
-    /// The same decision, in Yixin-Board's words.
-    YixinSwap2,
-}
 
 impl Gomoku {
     /// Plays the one or two stones that the task asks for.
@@ -32,9 +18,9 @@ impl Gomoku {
         task: Task,
         limits: &Limits,
         say: &mut dyn FnMut(&str),
-    ) -> Result<Choice, Refusal> {
+    ) -> Result<Decision, Refusal> {
         let mut board = self.board()?;
-        let position = board.position(self.terms());
+        let position = board.position(self.rule_flags());
         let (stones, message) = if let Some(report) = self.search(task, &position, limits, say) {
             let count = if let Task::Balance { stones, .. } = task { stones } else { 1 };
             (report.line().into_iter().take(count).collect(), self.describe(report, board.size()))
@@ -49,7 +35,7 @@ impl Gomoku {
         self.add_stones(&mut board, &stones)?;
         self.board = Some(board);
         self.has_just_moved = matches!(task, Task::Move);
-        Ok(Choice { message, replies: vec![all_on_the_wire(&stones)] })
+        Ok(Decision { message, replies: vec![Position::write_moves(&stones)] })
     }
 
     fn search(
@@ -73,8 +59,8 @@ impl Gomoku {
         let mut display = Display::new(detail, say);
         let found = match task {
             Task::Balance { stones, chance } => {
-                let aim = Aim { stones, chance, excluded };
-                balance(&mut self.engine, position, aim, limits, &mut self.rng)
+                let target = Target { stones, chance, excluded };
+                balance(&mut self.engine, position, target, limits, &mut self.rng)
                     .into_iter()
                     .collect()
             }
@@ -92,15 +78,15 @@ impl Gomoku {
         found.into_iter().next()
     }
 
-    pub(super) fn negotiate(&mut self, task: Task, limits: &Limits) -> Result<Choice, Refusal> {
+    pub(super) fn negotiate(&mut self, task: Task, limits: &Limits) -> Result<Decision, Refusal> {
         let mut board = self.board()?;
-        let (position, placed) = (board.position(self.terms()), board.stone_count());
+        let (position, placed) = (board.position(self.rule_flags()), board.stone_count());
         let answer = swap2::answer(&mut self.engine, &position, limits, &mut self.rng);
         let swap2::Answer { stones, report } = answer.ok_or("the game is already over")?;
         let question = if placed == 3 { "MESSAGE SWAP2 SWAP1" } else { "MESSAGE SWAP2 SWAP2" };
         let replies = match (task, &stones[..]) {
-            (Task::Swap2, []) => vec!["SWAP".into()],
-            (Task::Swap2, _) => vec![all_on_the_wire(&stones)],
+            (Task::Swap2, []) => vec![Reply::Swap.to_string()],
+            (Task::Swap2, _) => vec![Position::write_moves(&stones)],
             (_, []) => vec![format!("{question} YES")],
             (_, [_]) => vec![format!("{question} NO")],
             _ => (placed + 1..)
@@ -120,11 +106,11 @@ impl Gomoku {
         }
         let message = self.describe(report, board.size());
         self.board = Some(board);
-        Ok(Choice { message, replies })
+        Ok(Decision { message, replies })
     }
 
-    fn add_stones(&self, board: &mut Board, stones: &[Point]) -> Result<(), Refusal> {
-        stones.iter().try_for_each(|&stone| board.play(stone, self.terms()))
+    fn add_stones(&self, board: &mut StoneList, stones: &[Point]) -> Result<(), Refusal> {
+        stones.iter().try_for_each(|&stone| board.play(stone, self.rule_flags()))
     }
 
     /// Yixin-Board sends the row first and labels rows from the bottom, so its names differ.

@@ -2,11 +2,12 @@
 
 use super::{BoardGame, Hint, forced_result};
 use crate::connect4::{Column, Engine, MoveError, Position};
-use crate::game::{Game, Side};
-use crate::record::{AnyRecord, Record};
+use crate::game::{Game, Side, after};
+use crate::notation::moves;
+use crate::player::Playable;
 use crate::search::{Limits, Score};
+use crate::text::Setup;
 use crate::text::view::{Content, Grid, Spot, counted};
-use crate::text::{Kind, Setup};
 
 /// Shared among the columns: at most about a second, and the same advice each time.
 const HINT_NODES: u64 = 2_800_000;
@@ -21,7 +22,6 @@ fn landing(position: &Position, column: Column) -> (Column, u8) {
 }
 
 impl BoardGame for Position {
-    const KIND: Kind = Kind::Connect4;
     const MOVE_FORM: &str = "a column's number";
 
     fn empty_board(setup: &Setup) -> Self {
@@ -30,10 +30,6 @@ impl BoardGame for Position {
 
     fn describe_in(&self, setup: &mut Setup) {
         (setup.kind, setup.connect4_size) = (Self::KIND, self.size());
-    }
-
-    fn into_any(record: Record<Self>) -> AnyRecord {
-        record.into()
     }
 
     fn title(&self) -> String {
@@ -67,9 +63,7 @@ impl BoardGame for Position {
     }
 
     fn parse_move(text: &str) -> Option<Column> {
-        // Any number is read, so that one beyond the board is refused as that.
-        let number: i64 = text.parse().ok()?;
-        Some(Column(u8::try_from(number).map_or(u8::MAX, |number| number.wrapping_sub(1))))
+        moves::column(text).map(Column)
     }
 
     fn move_at(spot: Spot) -> Column {
@@ -96,10 +90,9 @@ impl BoardGame for Position {
         let best = engine.search(self, &limits)?;
         let mut outcomes = Vec::new();
         for column in self.size().columns() {
-            let mut next = self.clone();
-            let outcome = match next.play(column) {
-                Ok(()) => forced_result(score_of_move(&mut engine, &next, &limits)),
-                Err(_) => Some("is full".into()),
+            let outcome = match after(self, column) {
+                Some(_) => forced_result(engine.line_through(self, column, &limits, false).score),
+                None => Some("is full".into()),
             };
             outcomes.push(format!("({column}) {}", outcome.as_deref().unwrap_or("is not known")));
         }
@@ -114,18 +107,11 @@ impl BoardGame for Position {
     }
 }
 
-/// The worth of the move that led to `next`, to the side that played it.
-fn score_of_move(engine: &mut Engine, next: &Position, limits: &Limits) -> Score {
-    let report = engine.search(next, limits);
-    report.map_or_else(|| Score::at_the_end(next), |report| report.score).a_move_earlier()
-}
-
 /// The most important thing that a move does.
 fn deed(position: &Position, column: Column) -> &'static str {
-    let (us, cell, mut after) =
-        (position.side_to_move(), landing(position, column), position.clone());
-    let threatens =
-        after.play(column).is_ok() && after.threats(us).len() > position.threats(us).len();
+    let (us, cell) = (position.side_to_move(), landing(position, column));
+    let threatens = after(position, column)
+        .is_some_and(|next| next.threats(us).len() > position.threats(us).len());
     match () {
         () if position.threats(us).contains(&cell) => "makes four and wins",
         () if position.threats(!us).contains(&cell) => "blocks a four",

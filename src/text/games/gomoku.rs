@@ -1,12 +1,12 @@
 //! Gomoku, for people.
 
 use super::{BoardGame, Hint, forced_result};
-use crate::game::{Game, Side};
+use crate::game::{Game, Side, after};
 use crate::gomoku::{BLACK, Engine, Point, Position, Rule, Threat};
-use crate::record::{AnyRecord, Record};
+use crate::player::Playable;
 use crate::search::{Limits, Score};
+use crate::text::Setup;
 use crate::text::view::{Content, Grid, Spot, counted};
-use crate::text::{Kind, Setup};
 
 /// About a fifth of a second, and the same advice each time.
 const HINT_NODES: u64 = 200_000;
@@ -26,7 +26,6 @@ fn how_to_win(rule: Rule) -> &'static str {
 }
 
 impl BoardGame for Position {
-    const KIND: Kind = Kind::Gomoku;
     const MOVE_FORM: &str = "a point such as h8";
 
     fn empty_board(setup: &Setup) -> Self {
@@ -35,10 +34,6 @@ impl BoardGame for Position {
 
     fn describe_in(&self, setup: &mut Setup) {
         (setup.kind, setup.gomoku_size, setup.rule) = (Self::KIND, self.size(), self.rule());
-    }
-
-    fn into_any(record: Record<Self>) -> AnyRecord {
-        record.into()
     }
 
     fn title(&self) -> String {
@@ -61,7 +56,7 @@ impl BoardGame for Position {
         for point in self.winning_row().unwrap_or_default() {
             grid.at_mut(spot(point)).is_winning = true;
         }
-        for side in Side::BOTH.into_iter().filter(|_| with_threats && in_play) {
+        for side in Side::BOTH.into_iter().filter(|_| with_threats) {
             for (point, threat) in self.threats(side) {
                 let length =
                     3 + u8::from(threat >= Threat::Four) + u8::from(threat == Threat::Five);
@@ -126,8 +121,8 @@ fn deed(position: &Position, point: Point) -> &'static str {
     let here = |side| {
         position.threats(side).into_iter().find(|found| found.0 == point).map(|found| found.1)
     };
-    let mut after = position.clone();
-    let lessened = after.play(point).is_ok() && strongest(&after) < strongest(position);
+    let lessened =
+        after(position, point).is_some_and(|next| strongest(&next) < strongest(position));
     let blocked = if lessened { strongest(position) } else { here(!us) };
     match (here(us), blocked) {
         (Some(Threat::Five), _) => "makes five and wins",

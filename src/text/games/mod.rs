@@ -3,12 +3,9 @@
 mod connect4;
 mod gomoku;
 
+use super::Setup;
 use super::view::{Grid, Spot, counted};
-use super::{Kind, Setup};
-use crate::arena::outside::Dialect;
 use crate::game::Side;
-use crate::player::Playable;
-use crate::record::{AnyRecord, Record};
 use crate::search::Score;
 use crate::study::Studied;
 
@@ -18,8 +15,7 @@ pub(crate) struct Hint {
     pub(super) text: String,
 }
 
-pub(crate) trait BoardGame: Playable + Dialect + Studied {
-    const KIND: Kind;
+pub(crate) trait BoardGame: Studied {
     /// How a move is typed, for prompts and errors.
     const MOVE_FORM: &str;
 
@@ -27,8 +23,6 @@ pub(crate) trait BoardGame: Playable + Dialect + Studied {
 
     /// Sets the size and rule of `setup` to this position's.
     fn describe_in(&self, setup: &mut Setup);
-
-    fn into_any(record: Record<Self>) -> AnyRecord;
 
     /// The game, its size and its rule.
     fn title(&self) -> String;

@@ -11,6 +11,7 @@ pub(crate) use review::{remarks, review};
 use super::games::BoardGame;
 use super::view::counted;
 use crate::game::Side;
+use crate::notation::moves::strings;
 use crate::search::Score;
 use std::fmt::Display;
 
@@ -43,20 +44,15 @@ fn verdict<G: BoardGame>(position: &G, side: Side, score: Score) -> String {
 }
 
 fn spaced(items: &[impl Display]) -> String {
-    items.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
+    strings(items).join(" ")
 }
 
 /// Lines that begin with `lead`, and go on under the end of it.
 fn paragraph(lead: &str, text: &str) -> String {
-    let mut lines = vec![lead.to_owned()];
-    for (index, word) in text.split(' ').enumerate() {
-        match lines.last_mut() {
-            Some(line) if index == 0 => line.push_str(word),
-            Some(line) if line.chars().count() + 1 + word.chars().count() <= WIDTH => {
-                line.extend([" ", word]);
-            }
-            _ => lines.push(" ".repeat(lead.len()) + word),
-        }
-    }
-    lines.join("\n") + "\n"
+    let indent = " ".repeat(lead.len());
+    let options = textwrap::Options::new(WIDTH).initial_indent(lead).subsequent_indent(&indent);
+    textwrap::fill(
+        text,
+        options.break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation),
+    ) + "\n"
 }

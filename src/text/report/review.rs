@@ -4,8 +4,10 @@ use super::chart::{Sample, chart};
 use super::{colour, paragraph, spaced, verdict};
 use crate::game::{Outcome, Side};
 use crate::gomoku::{Point, Position};
+use crate::notation::moves::strings;
+use crate::notation::printable;
 use crate::record::Reason;
-use crate::record::files::{Remark, printable};
+use crate::record::formats::Remark;
 use crate::search::Score;
 use crate::study::{Mark, Review};
 use crate::text::games::BoardGame;
@@ -23,7 +25,7 @@ pub(crate) fn review<G: BoardGame>(review: &Review<G>) -> String {
     text += &chart(&samples.collect::<Vec<_>>(), G::KIND.colours());
     let _ = write!(text, "\n{}", paragraph("", &summary(review)));
     for (index, stage) in review.stages.iter().enumerate().filter(|(_, it)| !it.marks.is_empty()) {
-        let kinds: Vec<_> = stage.marks.iter().map(|&mark| mark_words(mark)).collect();
+        let kinds = strings(&stage.marks);
         let _ = writeln!(text, "\nMove {}: {}", named(review, index), kinds.join(", and "));
         let [played, better] = comparison(review, index);
         text += &(paragraph("  Played: ", &played) + &paragraph("  Better: ", &better));
@@ -35,8 +37,7 @@ pub(crate) fn review<G: BoardGame>(review: &Review<G>) -> String {
 pub(crate) fn remarks(review: &Review<Position>) -> Vec<Remark> {
     let remark = |index: usize| {
         let (stage, next) = (&review.stages[index], &review.stages[index + 1]);
-        let mut lines: Vec<String> =
-            stage.marks.iter().map(|&mark| mark_words(mark).into()).collect();
+        let mut lines = strings(&stage.marks);
         let mut variation: Vec<Point> = Vec::new();
         if !stage.marks.is_empty() {
             let [played, better] = comparison(review, index);
@@ -55,14 +56,6 @@ pub(crate) fn remarks(review: &Review<Position>) -> Vec<Remark> {
         Remark { lines, variation }
     };
     (0..review.stages.len() - 1).map(remark).collect()
-}
-
-fn mark_words(mark: Mark) -> &'static str {
-    match mark {
-        Mark::LostGame => "lost the game",
-        Mark::MissedWin => "missed a win",
-        Mark::Mistake => "a mistake",
-    }
 }
 
 /// Such as "23, black j9".

@@ -3,7 +3,7 @@
 use super::state::State;
 use super::{Session, Waiting};
 use crate::game::{Outcome, Side};
-use crate::record::files::printable;
+use crate::notation::printable;
 use crate::record::{Ending, Reason};
 use crate::text::games::{BoardGame, evaluation};
 use crate::text::turn::Turn;

@@ -3,11 +3,11 @@
 use super::Session;
 use super::state::State;
 use crate::game::Outcome;
-use crate::record::files::jsonl::Stored;
+use crate::record::formats::StoredGame;
 use crate::record::{Ending, Reason, save};
 use crate::text::games::BoardGame;
+use crate::text::home::{Kept, Results, Unfinished};
 use crate::text::scores::{Finished, Winner};
-use crate::text::storage::{Kept, Results, Unfinished};
 use std::path::PathBuf;
 
 /// How many unfinished games are kept. The one played longest ago gives way.
@@ -36,7 +36,7 @@ impl<G: BoardGame> State<G> {
             seed: context.seed,
             helped: context.helped,
             scored: context.scored,
-            record: Stored::of(&G::into_any(self.record.clone())),
+            record: StoredGame::of(&G::into_any(self.record.clone())),
         });
         let (is_begun, mut is_kept) = (self.record.moves().len() > 0, false);
         let stored = context.home.update(|Unfinished { games }| {

@@ -8,10 +8,12 @@ mod state;
 use self::state::State;
 use super::command::Command;
 use super::games::BoardGame;
-use super::storage::Unfinished;
+use super::home::Unfinished;
 use super::view::View;
-use super::{Home, Kind, Seat, Setup};
-use crate::record::{AnyRecord, Assumptions, Record, load};
+use super::{Home, Setup};
+use crate::game::GameKind;
+use crate::player::PlayerSpec;
+use crate::record::{AnyRecord, Assumptions, Record, load, with_record};
 use crate::{connect4, gomoku};
 use std::path::{Path, PathBuf};
 
@@ -96,8 +98,10 @@ impl Start {
         match self {
             Self::New(setup, seed) => {
                 let record = match setup.kind {
-                    Kind::Gomoku => Record::new(gomoku::Position::empty_board(&setup)).into(),
-                    Kind::Connect4 => Record::new(connect4::Position::empty_board(&setup)).into(),
+                    GameKind::Gomoku => Record::new(gomoku::Position::empty_board(&setup)).into(),
+                    GameKind::Connect4 => {
+                        Record::new(connect4::Position::empty_board(&setup)).into()
+                    }
                 };
                 open(record, Context::new(home, setup, seed))
             }
@@ -105,6 +109,7 @@ impl Start {
                 let games = home.read::<Unfinished>()?.games;
                 let kept = games.into_iter().next().ok_or("There is no unfinished game")?;
                 let record = kept
+                    .record
                     .record()
                     .map_err(|fault| format!("The unfinished game is damaged: {fault}"))?;
                 let fresh = Context::new(home, kept.setup, Some(kept.seed));
@@ -119,10 +124,7 @@ impl Start {
 }
 
 fn open(record: AnyRecord, context: Context) -> Result<Box<dyn Session>, String> {
-    Ok(match record {
-        AnyRecord::Gomoku(record) => Box::new(State::new(record, context)?),
-        AnyRecord::Connect4(record) => Box::new(State::new(record, context)?),
-    })
+    Ok(with_record!(record, |record| Box::new(State::new(record, context)?)))
 }
 
 /// A file's first game, paused so that it can be stepped through. It could have come from
@@ -135,15 +137,10 @@ fn open_file(path: &Path, home: &Home) -> Result<Box<dyn Session>, String> {
     );
     let loaded = games.into_iter().next().ok_or("There is no game in the file")?;
     notes.extend(loaded.warning.map(|warning| warning.to_string()));
-    let (names, is_over) = match &loaded.record {
-        AnyRecord::Gomoku(record) => (&record.players, record.ending().is_some()),
-        AnyRecord::Connect4(record) => (&record.players, record.ending().is_some()),
-    };
-    let setup =
-        Setup { seats: names.each_ref().map(|name| Seat::for_recorded(name)), ..Setup::default() };
-    let context = Context { helped: true, scored: is_over, ..Context::new(home, setup, None) };
-    Ok(match loaded.record {
-        AnyRecord::Gomoku(record) => Box::new(State::new(record, context)?.loaded(path, notes)),
-        AnyRecord::Connect4(record) => Box::new(State::new(record, context)?.loaded(path, notes)),
+    with_record!(loaded.record, |record| {
+        let seats = record.players.each_ref().map(|name| PlayerSpec::for_recorded(name));
+        let fresh = Context::new(home, Setup { seats, ..Setup::default() }, None);
+        let context = Context { helped: true, scored: record.ending().is_some(), ..fresh };
+        Ok(Box::new(State::new(record, context)?.loaded(path, notes)))
     })
 }

@@ -2,7 +2,7 @@
 
 use crate::record::Record;
 use crate::search::{Limits, StopSignal};
-use crate::study::{Judge, REVIEW_NODES, Review};
+use crate::study::{Analyser, REVIEW_NODES, Review};
 use crate::text::games::BoardGame;
 use crate::text::report;
 use std::sync::Arc;
@@ -25,7 +25,7 @@ impl Reviewing {
         let counter: Arc<AtomicUsize> = Arc::clone(&done);
         let thread = std::thread::spawn(move || {
             let progress = &mut |done| counter.store(done, Relaxed);
-            Review::of(record, &mut Judge::new(limits, None), progress)
+            Review::of(record, &mut Analyser::new(limits, None), progress)
                 .map(|it| report::review(&it))
         });
         Self { stop, done, positions, thread: Some(thread) }

@@ -2,13 +2,11 @@
 
 use super::reviewing::Reviewing;
 use super::{Context, Event, Session, Waiting};
-use crate::arena::outside::{Launch, Outside};
 use crate::game::{Outcome, Side};
-use crate::player::Terms;
-use crate::record::files::printable;
+use crate::notation::printable;
+use crate::player::{PlayerSpec, Terms};
 use crate::record::{Ending, Note, Reason, Record};
 use crate::search::{Report, StopSignal};
-use crate::text::Seat;
 use crate::text::command::Command;
 use crate::text::games::BoardGame;
 use crate::text::turn::{Computer, Turn};
@@ -19,7 +17,7 @@ use std::time::Duration;
 
 /// A computer loses on time only when it is clearly late.
 const COMPUTER_TOLERANCE: Duration = Duration::from_secs(1);
-const OUTSIDE_TURN: Duration = Duration::from_secs(1);
+const EXTERNAL_TURN: Duration = Duration::from_secs(1);
 
 pub(super) struct State<G: BoardGame> {
     pub(super) record: Record<G>,
@@ -49,16 +47,10 @@ pub(super) struct State<G: BoardGame> {
 impl<G: BoardGame> State<G> {
     pub(super) fn new(mut record: Record<G>, mut context: Context) -> Result<Self, String> {
         record.position().describe_in(&mut context.setup);
-        record.players = context.setup.seats.each_ref().map(Seat::name);
-        let computer = |seat: &Seat| {
-            let player = match seat {
-                Seat::Human(_) => return Ok::<_, String>(None),
-                Seat::BuiltIn(player) => player.player(0),
-                Seat::Command(line) => {
-                    Box::new(Outside::new(Launch::parse(line)?, StopSignal::default()))
-                }
-            };
-            Ok(Some(Arc::new(Mutex::new(player))))
+        record.players = context.setup.seats.each_ref().map(PlayerSpec::name);
+        let computer = |seat: &PlayerSpec| {
+            let player = seat.config()?.map(|config| config.player(&StopSignal::default()));
+            Ok::<_, String>(player.map(|player| Arc::new(Mutex::new(player))))
         };
         let state = Self {
             computers: [computer(&context.setup.seats[0])?, computer(&context.setup.seats[1])?],
@@ -132,10 +124,10 @@ impl<G: BoardGame> State<G> {
             tolerance: if computer.is_some() { COMPUTER_TOLERANCE } else { Duration::ZERO },
             ..Terms::default()
         };
-        let is_outside = matches!(setup.seats[self.mover()], Seat::Command(_));
-        if is_outside && setup.turn_time.or(setup.game_time).is_none() {
+        let is_external = matches!(setup.seats[self.mover()], PlayerSpec::Command(_));
+        if is_external && setup.turn_time.or(setup.game_time).is_none() {
             // Left to themselves, some engines think for minutes. This is advice, not a limit.
-            (terms.turn_time, terms.tolerance) = (Some(OUTSIDE_TURN), Duration::from_secs(86_400));
+            (terms.turn_time, terms.tolerance) = (Some(EXTERNAL_TURN), Duration::from_secs(86_400));
         }
         self.turn = Some(Turn::start(self.record.clone(), computer, terms));
     }
@@ -220,7 +212,7 @@ impl<G: BoardGame> State<G> {
         let can_go_back =
             self.record.moves().any(|(side, ..)| self.is_person(side) || !self.has_person());
         if was_declared {
-            self.record = without_ending(&self.record);
+            self.record.withdraw_ending();
         } else if can_go_back {
             self.turn = None;
             while let Some(undone) = self.record.undo() {
@@ -326,15 +318,6 @@ impl<G: BoardGame> State<G> {
     pub(super) fn shown_position(&self) -> G {
         self.record.position_after(self.shown.unwrap_or(usize::MAX))
     }
-}
-
-/// The same moves, with no declared ending.
-fn without_ending<G: BoardGame>(record: &Record<G>) -> Record<G> {
-    let mut fresh = Record::new(record.position_after(0));
-    fresh.players.clone_from(&record.players);
-    let replayed = record.moves().try_for_each(|(_, played, note)| fresh.play(played, note));
-    debug_assert!(replayed.is_ok(), "a record holds only moves that can be played");
-    fresh
 }
 
 impl<G: BoardGame> Session for State<G> {

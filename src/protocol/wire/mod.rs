@@ -1,0 +1,11 @@
+//! The wire format, for both ends: each parser stands beside its printer. The server reads commands
+//! and writes replies. A match and the conformance check do the reverse.
+
+pub(crate) mod command;
+mod moves;
+mod reply;
+pub(crate) mod report;
+
+pub(crate) use command::{InfoKey, Keyword, UNLIMITED_MS, info};
+pub(crate) use moves::{Owner, Wire};
+pub(crate) use reply::{Reply, trimmed};

@@ -1,0 +1,67 @@
+//! Finds the score, and if possible a whole report, in an engine's `MESSAGE`. Our own engines
+//! print a [`Report`] there as it displays.
+
+use super::Wire;
+use crate::search::{Report, Score};
+use std::time::Duration;
+
+/// The protocol has no form for these, but most engines print a label and then its value.
+pub(crate) fn read<G: Wire>(text: &str) -> (Option<Score>, Option<Report<G::Move>>) {
+    let words = text.split([' ', '\t', '|', '=', ':', ',']).filter(|word| !word.is_empty());
+    let after = |labels: &'static [&str]| {
+        let is_label =
+            move |word: &&str| labels.iter().any(|label| label.eq_ignore_ascii_case(word));
+        words.clone().skip_while(move |word| !is_label(word)).skip(1)
+    };
+    let Some(score) = after(&["score", "eval", "ev"]).next().and_then(score) else {
+        return (None, None);
+    };
+    let number = |labels| {
+        let word = after(labels).next().unwrap_or_default();
+        // `12-25` is a depth and its deepest line, and `12K` or `12s` has a unit.
+        let digits = word.split(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
+        let scale = match word[digits.len()..].to_ascii_lowercase().as_str() {
+            "k" | "s" => 1000,
+            "m" => 1_000_000,
+            _ => 1,
+        };
+        digits.parse::<u64>().unwrap_or(0).saturating_mul(scale)
+    };
+    let last_field = text.rsplit('|').next().unwrap_or_default().split_whitespace();
+    let mut line = after(&["pv"]).chain(last_field).map_while(|word| word.parse().ok());
+    let report = line.next().map(|best_move| Report {
+        best_move,
+        continuation: line.collect(),
+        score,
+        depth: number(&["depth", "dep"]) as u32,
+        nodes: number(&["nodes", "node", "nd"]),
+        time: Duration::from_millis(number(&["time", "tm"])),
+    });
+    (Some(score), report)
+}
+
+/// Some engines write a forced result with a `v`, for victory.
+fn score(word: &str) -> Option<Score> {
+    Score::parse(word).or_else(|| Score::parse(&word.replacen(['v', 'm'], "M", 1)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gomoku::Position;
+
+    #[test]
+    fn our_own_report_reads_back() {
+        let text = "depth 12 score +M7 nodes 81234 time 187 pv h8 i9 j8";
+        assert_eq!(read::<Position>(text).1.unwrap().to_string(), text);
+    }
+
+    #[test]
+    fn other_styles_give_what_they_hold() {
+        let (_, report) = read::<Position>("Depth 9-14 | Eval -35 | Time 12ms | H8 I9");
+        assert_eq!(report.unwrap().to_string(), "depth 9 score -35 nodes 0 time 12 pv h8 i9");
+        assert_eq!(read::<Position>("dep 3-3 ev -v6 pv \x01"), (Some(Score::Loss(6)), None));
+        assert_eq!(read::<Position>("eval=40, n=3").0, Some(Score::Estimate(40)));
+        assert_eq!(read::<Position>("the score is secret"), (None, None));
+    }
+}

@@ -1,0 +1,191 @@
+//! Our own format: one JSON object a line, which holds all that a record does.
+
+use super::reading::{self, Problem, Reading};
+use super::replay::{Listed, replay};
+use crate::connect4;
+use crate::game::{Game, GameKind, Side};
+use crate::gomoku::{self, BLACK, Point, WHITE};
+use crate::notation::moves::strings;
+use crate::notation::{self, expected};
+use crate::record::{AnyRecord, Ending, Note, Record};
+use crate::search::Score;
+use crate::storage::json::{VERSION, parse};
+use crate::storage::text;
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+
+/// A game as it is stored. Other files can hold one inside an object of their own.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct StoredGame {
+    version: u32,
+    game: GameKind,
+    pub(crate) players: [String; 2],
+    rule: String,
+    size: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    setup: Option<SetUp>,
+    pub(crate) opening: Vec<String>,
+    pub(crate) moves: Vec<StoredMove>,
+    result: Option<String>,
+    reason: Option<String>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    detail: String,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct SetUp {
+    black: Vec<String>,
+    white: Vec<String>,
+    white_to_move: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct StoredMove {
+    #[serde(rename = "move")]
+    pub(crate) played: String,
+    pub(crate) ms: Option<u64>,
+    score: Option<StoredScore>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(untagged)]
+enum StoredScore {
+    Estimate(i32),
+    Proof(String),
+}
+
+impl StoredGame {
+    pub(crate) fn of(record: &AnyRecord) -> Self {
+        match record {
+            AnyRecord::Gomoku(record) => {
+                let start = record.position_after(0);
+                let is_set_up = start != gomoku::Position::new(start.size(), start.rule());
+                let setup = is_set_up.then(|| {
+                    let [black, white] = start.set_up_stones().map(|points| strings(&points));
+                    SetUp { black, white, white_to_move: start.side_to_move() == WHITE }
+                });
+                let (rule, size) = (start.rule().to_string(), start.size().to_string());
+                Self { setup, ..Self::with_moves(record, GameKind::Gomoku, rule, size) }
+            }
+            AnyRecord::Connect4(record) => {
+                let size = record.position().size().to_string();
+                Self::with_moves(record, GameKind::Connect4, "standard".into(), size)
+            }
+        }
+    }
+
+    fn with_moves<G: Game>(record: &Record<G>, game: GameKind, rule: String, size: String) -> Self {
+        let stored = |(_, played, note): (Side, G::Move, Note)| StoredMove {
+            played: played.to_string(),
+            ms: note.time.map(|time| time.as_millis() as u64),
+            score: note.score.map(|score| match score {
+                Score::Estimate(value) => StoredScore::Estimate(value),
+                proof => StoredScore::Proof(proof.to_string()),
+            }),
+        };
+        let ending = record.ending();
+        Self {
+            version: VERSION,
+            game,
+            players: record.players.clone(),
+            rule,
+            size,
+            setup: None,
+            opening: strings(&record.position().moves()[..record.opening_length()]),
+            moves: record.moves().skip(record.opening_length()).map(stored).collect(),
+            result: ending.as_ref().map(|ending| ending.outcome.word().into()),
+            reason: ending.as_ref().map(|ending| ending.reason.to_string()),
+            detail: ending.map(|ending| ending.detail).unwrap_or_default(),
+        }
+    }
+
+    /// How the game ended, if it did.
+    pub(crate) fn ending(&self) -> Result<Option<Ending>, String> {
+        let ending =
+            self.result.as_ref().map(|result| reading::ending(result, self.reason.as_deref()));
+        Ok(ending.transpose()?.map(|ending| Ending { detail: self.detail.clone(), ..ending }))
+    }
+
+    /// The game, if every move in it can be played.
+    pub(crate) fn record(&self) -> Result<AnyRecord, String> {
+        match self.reading(1) {
+            Ok((record, None)) => Ok(record),
+            Ok((_, Some(problem))) | Err(problem) => Err(problem.cause),
+        }
+    }
+
+    fn reading(&self, line: usize) -> Reading {
+        let problem = |cause: String| Problem::at(line, cause);
+        let (width, height) = notation::size(&self.size).map_err(problem)?;
+        match self.game {
+            GameKind::Gomoku => {
+                let start = self.gomoku_start(width, height).map_err(|e| Problem::at(line, e))?;
+                self.replayed(line, start, |text| text.parse::<Point>().map_err(|e| e.to_string()))
+            }
+            GameKind::Connect4 => {
+                let size = connect4::Size::new(width, height).map_err(|e| Problem::at(line, e))?;
+                let one_column = |text: &str| match size.parse_columns(text)?[..] {
+                    [column] => Ok(column),
+                    _ => Err(expected("one column", text)),
+                };
+                self.replayed(line, connect4::Position::new(size), one_column)
+            }
+        }
+    }
+
+    fn gomoku_start(
+        &self,
+        width: u32,
+        height: u32,
+    ) -> Result<gomoku::Position, Box<dyn std::error::Error>> {
+        let (size, rule) = (gomoku::Size::new(width, height)?, self.rule.parse()?);
+        let Some(setup) = &self.setup else { return Ok(gomoku::Position::new(size, rule)) };
+        let mut stones = Vec::new();
+        for (points, side) in [(&setup.black, BLACK), (&setup.white, WHITE)] {
+            for point in points {
+                stones.push((point.parse()?, side));
+            }
+        }
+        let mover = if setup.white_to_move { WHITE } else { BLACK };
+        Ok(gomoku::Position::with_stones(size, rule, stones, mover)?)
+    }
+
+    fn replayed<G: Game>(
+        &self,
+        line: usize,
+        start: G,
+        parse: impl Fn(&str) -> Result<G::Move, String>,
+    ) -> Reading
+    where
+        AnyRecord: From<Record<G>>,
+    {
+        let opening = self.opening.iter().map(|text| (text, None));
+        let moves = self.moves.iter().map(|stored| (&stored.played, Some(stored.note())));
+        let listed =
+            opening.chain(moves).map(|(text, note)| Listed { line, played: parse(text), note });
+        let (mut record, warning) = replay(start, listed, "")?;
+        record.players.clone_from(&self.players);
+        if let Some(ending) = self.ending().map_err(|cause| Problem::at(line, cause))? {
+            record.declare(ending);
+        }
+        Ok((record.into(), warning))
+    }
+}
+
+impl StoredMove {
+    fn note(&self) -> Note {
+        let score = self.score.as_ref().and_then(|score| match score {
+            StoredScore::Estimate(value) => Some(Score::Estimate(*value)),
+            StoredScore::Proof(text) => Score::parse(text),
+        });
+        Note { time: self.ms.map(Duration::from_millis), score }
+    }
+}
+
+pub(super) fn read(text: &str) -> impl Iterator<Item = Reading> {
+    text::lines(text).map(|(line, text)| {
+        parse::<StoredGame>(text.as_bytes())
+            .map_err(|cause| Problem::at(line, cause))?
+            .reading(line)
+    })
+}

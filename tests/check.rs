@@ -20,7 +20,7 @@ impl Report {
     fn of(engine: &str, options: &str) -> Self {
         let mut command = common::command(FLAGSTONE);
         command.args(["check", engine, "--turn-ms", "5"]).args(options.split_whitespace());
-        let output = command.output().unwrap();
+        let output = common::feed(&mut command, b"");
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Self {
             status: output.status.code(),
@@ -89,8 +89,6 @@ fn bad_arguments_are_named() {
 mod faulty {
     use super::*;
 
-    /// For faults that show only when a deadline passes.
-    const PATIENT: &str = "--slack-ms 5000";
     /// Makes the engine's next move one that is off the board, which needs no waiting.
     const BREAK_DOWN: &str = "say 99,99";
 
@@ -109,13 +107,6 @@ mod faulty {
 
     fn misspeaking(on_output: &str) -> Report {
         Report::of(&engine(GOMOKU, "", on_output), &format!("{AMPLE} --rule 0 --size 15"))
-    }
-
-    /// Runs cases at once, since each spends most of its time waiting for a deadline.
-    fn together<const N: usize>(cases: [fn(); N]) {
-        for case in cases.map(std::thread::spawn) {
-            case.join().unwrap();
-        }
     }
 
     #[test]
@@ -191,53 +182,66 @@ mod faulty {
 
     #[test]
     fn a_board_that_is_not_cleared_is_found() {
-        fn pretends(pattern: &str, action: &str, manager: &str, name: &str) {
-            let options = format!("{PATIENT} --manager {manager} --rule 0 --size 15");
-            mishearing(pattern, action, &options).fails(&[name], &["is occupied"]);
+        let start_once = "[ -z \"$again\" ] || { say OK; continue; }; again=1";
+        for (pattern, action, manager, name) in [
+            ("RESTART", "say OK; continue", "piskvork", "restart"),
+            ("TAKEBACK*", "say OK; continue", "piskvork", "takeback"),
+            ("START*", start_once, "c-gomoku-cli", "start-again"),
+        ] {
+            let on_input = format!("case $line in {pattern}) {action};; esac");
+            // A refusal alone would be waited out, in case a move still followed.
+            let on_output =
+                format!("case $line in ERROR*) say \"$line\"; {BREAK_DOWN}; continue;; esac");
+            let options = format!("{AMPLE} --manager {manager} --rule 0 --size 15");
+            Report::of(&engine(GOMOKU, &on_input, &on_output), &options)
+                .fails(&[name], &["is occupied"]);
         }
-        together([
-            || pretends("RESTART", "say OK; continue", "piskvork", "restart"),
-            || pretends("TAKEBACK*", "say OK; continue", "piskvork", "takeback"),
-            || {
-                let action = "[ -z \"$again\" ] || { say OK; continue; }; again=1";
-                pretends("START*", action, "c-gomoku-cli", "start-again");
-            },
-        ]);
+    }
+
+    /// Checks a fault that shows only once a deadline has passed, which the test must wait out.
+    /// A short slack keeps that brief. On a machine too slow for it, sound habits fail as well,
+    /// and only then is the check repeated with an ample one. The engine finds in `$LATE` the
+    /// seconds that put a move just past its deadline.
+    fn outwait(engine: &str, manager: &str, names: &[&str], evidence: &[&str]) {
+        let with_slack = |seconds: u32| {
+            let options = format!("--slack-ms {seconds}000 --manager {manager} --rule 0 --size 15");
+            Report::of(&format!("env LATE={}.1 {engine}", seconds + 1), &options)
+        };
+        let report = with_slack(2);
+        let is_too_slow = report.names("FAIL").iter().any(|name| !names.contains(name));
+        if is_too_slow { with_slack(60) } else { report }.fails(names, evidence);
     }
 
     #[test]
     fn silence_and_lateness_are_found() {
-        fn stalls(pattern: &str, action: &str, manager: &str, name: &str, cause: &str) {
-            let options = format!("{PATIENT} --manager {manager} --rule 0 --size 15");
-            mishearing(pattern, action, &options).fails(&[name], &[cause]);
-        }
-        together([
-            || stalls("ABOUT", "continue", "c-gomoku-cli", "about", "no answer to ABOUT"),
-            || stalls("END", "continue", "gomocupjudge", "end", "still ran 5500 ms after END"),
-            || stalls("'INFO timeout_turn 0'", "sleep 6.1", "piskvork", "zero-turn", " ms"),
-            || stalls("'INFO timeout_match 1000'", "sleep 6.1", "qpiskvork", "match-clock", " ms"),
-            || {
-                let deaf = "[ \"$line\" = yxstop ] || sleep 60";
-                stalls(
+        let deaf = "[ \"$line\" = yxstop ] || sleep 600";
+        // The cases run at once, since each spends most of its time waiting.
+        std::thread::scope(|scope| {
+            for (pattern, action, manager, name, cause) in [
+                ("ABOUT", "continue", "c-gomoku-cli", "about", "no answer to ABOUT"),
+                ("END", "continue", "gomocupjudge", "end", "500 ms after END"),
+                ("'INFO timeout_turn 0'", "sleep $LATE", "piskvork", "zero-turn", " ms"),
+                ("'INFO timeout_match 1000'", "sleep $LATE", "qpiskvork", "match-clock", " ms"),
+                (
                     "'INFO time_left 2147483647'",
                     deaf,
                     "yixin-board",
                     "yxstop",
                     "no answer to yxstop",
-                );
-            },
-            || {
-                let lingers = format!("{} ; sleep 60", engine(GOMOKU, "", ""));
-                let options = format!("{PATIENT} --manager piskvork --rule 0 --size 15");
-                Report::of(&shell_words::join(["sh", "-c", &lingers]), &options)
-                    .fails(&["end", "input-closed"], &["after its input was closed"]);
-            },
-            || {
-                let mute = engine(GOMOKU, "", "[ \"$line\" != OK ] || continue");
-                let options = format!("{PATIENT} --manager gomocupjudge --rule 0 --size 15");
-                Report::of(&mute, &options).fails(&[], &["skip  start", "pass  no-wait"]);
-            },
-        ]);
+                ),
+            ] {
+                let engine =
+                    engine(GOMOKU, &format!("case $line in {pattern}) {action};; esac"), "");
+                scope.spawn(move || outwait(&engine, manager, &[name], &[cause]));
+            }
+            scope.spawn(|| {
+                let lingers = format!("{} ; sleep 600", engine(GOMOKU, "", ""));
+                let lingers = shell_words::join(["sh", "-c", &lingers]);
+                outwait(&lingers, "piskvork", &["end", "input-closed"], &["its input was closed"]);
+            });
+            let mute = engine(GOMOKU, "", "[ \"$line\" != OK ] || continue");
+            outwait(&mute, "gomocupjudge", &[], &["skip  start", "pass  no-wait"]);
+        });
     }
 
     #[cfg(target_os = "linux")]

@@ -57,7 +57,7 @@ fn a_late_end_quits_without_a_move() {
     assert_eq!(engine.ask(&format!("{ENDLESS}TURN 3,3")), "OK");
     engine.keep_sending("END");
     assert_eq!(engine.receive(), None);
-    assert!(engine.child.wait().unwrap().success());
+    assert!(engine.process.finish().status.success());
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod common;
 
+use common::deadline::wait_until;
 use common::{Conversation, GOMOKU, field};
 
 /// Replies to a script whose lines are separated by ` / `.
@@ -255,23 +256,18 @@ fn after_a_move(name: &str, setting: &str) -> (Conversation, String) {
 
 #[test]
 fn the_engine_ponders_only_if_asked_and_any_input_stops_it() {
-    let pause = || std::thread::sleep(std::time::Duration::from_millis(20));
     let ponderings =
         |log: &str| std::fs::read_to_string(log).unwrap().matches("] pondering").count();
     let (mut idle, idle_log) = after_a_move("idle", "INFO pondering 1\nINFO pondering 0");
     let (mut engine, log) = after_a_move("ponder", "INFO pondering 1");
     // Pondering has no limit of its own here, so each reply shows that the line stopped it.
     for (count, request, reply) in [(1, "ABOUT", "name="), (2, "TURN 19,19", ",")] {
-        while ponderings(&log) < count {
-            pause();
-        }
+        wait_until("the engine ponders", || ponderings(&log) >= count);
         assert!(engine.ask(request).contains(reply) && idle.ask(request).contains(reply));
     }
-    while ponderings(&log) < 3 {
-        pause();
-    }
-    drop(engine.child.stdin.take());
-    assert!(engine.receive().is_none() && engine.child.wait().unwrap().success());
+    wait_until("the engine ponders", || ponderings(&log) >= 3);
+    drop(engine.process.child.stdin.take());
+    assert!(engine.receive().is_none() && engine.process.finish().status.success());
     assert_eq!(ponderings(&idle_log), 0);
     drop(idle);
     [log, idle_log].iter().try_for_each(std::fs::remove_file).unwrap();

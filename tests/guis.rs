@@ -38,20 +38,17 @@ fn a_new_game_in_a_script_cuts_no_search_short() {
 #[test]
 fn the_engines_do_not_outlive_a_killed_gui() {
     use common::CONNECT4;
+    use common::deadline::{Process, join};
     use std::io::{BufRead, BufReader, Write};
-    use std::time::{Duration, Instant};
 
     for (program, game) in [(GOMOKU, "START 15\r\nTURN 7,7"), (CONNECT4, "START 12,9\r\nTURN 5")] {
-        let mut engine = common::command(program).spawn().unwrap();
-        let (mut input, output) = (engine.stdin.take().unwrap(), engine.stdout.take().unwrap());
+        let mut engine = Process::start_for_reading(&mut common::command(program));
+        let mut input = engine.child.stdin.take().unwrap();
+        let output = BufReader::new(engine.child.stdout.take().unwrap());
         write!(input, "INFO timeout_turn 999999999\r\n{game}\r\n").unwrap();
-        assert_eq!(BufReader::new(output).lines().next().unwrap().unwrap(), "OK");
+        let first_line = std::thread::spawn(|| output.lines().next());
+        assert_eq!(join("the engine answered", first_line).unwrap().unwrap(), "OK");
         drop(input);
-        let started = Instant::now();
-        while engine.try_wait().unwrap().is_none() && started.elapsed() < Duration::from_secs(60) {
-            std::thread::sleep(Duration::from_millis(5));
-        }
-        engine.kill().unwrap();
-        assert!(engine.wait().unwrap().success(), "{program} went on thinking");
+        assert!(engine.finish().status.success());
     }
 }

@@ -4,7 +4,7 @@
 #[path = "common/matches.rs"]
 mod matches;
 
-use matches::{Folder, Run, mock, wait_until};
+use matches::{Folder, Process, Run, mock, wait_until};
 use serde_json::json;
 use std::process::Command;
 
@@ -34,19 +34,6 @@ fn each_fault_loses_one_game_and_is_named() {
             "exit status: 3, after writing: oh dear",
         ),
         ("sleep 600 & kill -9 $$", "gomoku --opening-stones 0 --nodes 9", "crash", "signal: 9"),
-        (
-            "sleep 600",
-            "gomoku --opening-stones 0 --turn-ms 500",
-            "timeout",
-            "a limit of 500 ms and 1000 ms",
-        ),
-        ("yes junk", "gomoku --opening-stones 0 --match-ms 500", "timeout", "no move after"),
-        (
-            r"printf 'ERROR \033[31mno\n'",
-            "gomoku --opening-stones 0 --turn-ms 500",
-            "protocol",
-            "it answered: ERROR",
-        ),
     ] {
         let folder = Folder::new();
         let once = format!("if [ -e failed ]; then {}; else : >failed; {action}; fi", steady(0));
@@ -55,11 +42,38 @@ fn each_fault_loses_one_game_and_is_named() {
         assert_eq!(folder.column("reason"), [reason, "line", "line"], "{run:?}");
         assert_eq!(folder.column("result"), ["0-1", "1-0", "1-0"]);
         assert!(run.messages.starts_with(&format!("Game 1: faulty loses ({reason})")), "{run:?}");
+        assert!(run.messages.contains(detail), "{run:?}");
+        assert!(run.table.contains(&format!("  1 {reason}\n")), "{run:?}");
+        assert!(folder.column("transcript")[0].contains("> TURN 9,1"), "{:?}", folder.games());
+    }
+}
+
+/// No move here has to beat the short clock, and what an engine says arrives together with its
+/// `OK`. So the outcome is the same however slow the machine is.
+#[test]
+fn an_engine_that_never_moves_loses_when_its_time_is_up() {
+    for (start, clock, reason, detail, heard) in [
+        (OK, "--turn-ms 100", "timeout", "a limit of 100 ms and 200 ms", "> BEGIN"),
+        // Starting may take longer than a move: the engine is still asked for one.
+        ("sleep 1; echo OK", "--turn-ms 100", "timeout", "no move after", "> BEGIN"),
+        (r"printf 'OK\njunk\n'; yes junk", "--match-ms 100", "timeout", "no move after", "< junk"),
+        (
+            r"printf 'OK\nERROR \033[31m\n'",
+            "--turn-ms 100",
+            "protocol",
+            "answered: ERROR",
+            "< ERROR",
+        ),
+    ] {
+        let (folder, faulty) = (Folder::new(), mock(&[start, "sleep 600"]) + " -- --name faulty");
+        let options = format!("gomoku --opening-stones 0 --games 1 --tolerance-ms 200 {clock}");
+        let run = folder.play(&options, &[&faulty, &rival()]);
+        assert_eq!([folder.column("reason"), folder.column("result")], [[reason], ["0-1"]]);
+        assert!(run.messages.starts_with(&format!("Game 1: faulty loses ({reason})")), "{run:?}");
         assert!(run.messages.contains(detail) && !run.messages.contains('\x1b'), "{run:?}");
         assert!(run.table.contains(&format!("  1 {reason}\n")), "{run:?}");
         let transcript = &folder.column("transcript")[0];
-        assert!(transcript.contains("> TURN 9,1") || transcript.contains("< junk"), "{transcript}");
-        assert!(transcript.len() < 100_000);
+        assert!(transcript.contains(heard) && transcript.len() < 100_000, "{transcript}");
     }
 }
 
@@ -113,7 +127,7 @@ fn an_engine_hears_its_settings_and_runs_in_its_folder() {
     let engine =
         format!("env MOCK_LOG=heard {engine} -- --dir home --info style=a=b --info max_node=5");
     let options = "gomoku --size 12x10 --rule caro --opening-stones 0 --games 2 --max-moves 3 \
-                   --turn-ms 60000 --nodes 7 --depth 8 --memory-mb 100";
+                   --turn-ms 60000 --tolerance-ms 60000 --nodes 7 --depth 8 --memory-mb 100";
     folder.play(options, &[&engine, &rival()]);
     let (memory, own) = ("INFO max_memory 104857600\n", "INFO style a=b\nINFO max_node 5\n");
     let settings = format!(
@@ -123,9 +137,20 @@ fn an_engine_hears_its_settings_and_runs_in_its_folder() {
     let clock = "INFO time_left 2147483647\n";
     let expected = format!(
         "{memory}{own}RECTSTART 12,10\n{settings}{clock}BEGIN\nPLAY 0,0\n{clock}TURN 9,1\n\
-         RESTART\n{settings}{clock}BOARD\n9,1,2\nDONE\nPLAY 0,0\nEND\n"
+         RESTART\n{settings}{clock}BOARD\n9,1,2\nDONE\nPLAY 0,0\n"
     );
-    assert_eq!(folder.read("home/heard"), expected);
+    // A slow engine is killed before it has logged the `END`.
+    assert_eq!(folder.read("home/heard").trim_end_matches("END\n"), expected);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_engine_is_told_to_end() {
+    // The `tee` is outside the engine's process group, so no kill keeps it from logging.
+    let engine = format!("trap '' PIPE; setsid tee heard | {}", mock(&[OK, &steady(0)]));
+    let (folder, engine) = (Folder::new(), shell_words::join(["sh", "-c", &engine]));
+    folder.play(&format!("{PLAIN} --games 1"), &[&engine, &rival()]);
+    wait_until("END was logged", || folder.read("heard").ends_with("\nEND\n"));
 }
 
 #[test]
@@ -144,13 +169,8 @@ fn an_engine_without_restart_gets_a_new_process() {
 
 #[test]
 fn start_up_has_a_limit_of_its_own() {
-    let slow = mock(&["sleep 3; echo OK", &steady(0)]);
-    let (folder, options) =
-        (Folder::new(), "gomoku --opening-stones 0 --games 1 --turn-ms 100 --tolerance-ms 2000");
-    let refusal = folder.refusal(&format!("{options} --startup-ms 200"), &[&slow, "random"]);
+    let refusal = Folder::new().refusal("gomoku --startup-ms 200", &[&mock(&["true"]), "random"]);
     assert!(refusal.contains("no OK after") && refusal.contains("limit of 200 ms"), "{refusal}");
-    folder.play(options, &[&slow, &rival()]);
-    assert_eq!(folder.column("reason"), ["line"]);
 }
 
 #[test]
@@ -218,16 +238,17 @@ fn no_process_is_left_behind_however_the_match_ends() {
         let hang =
             format!("if [ $((moves += 1)) = 7 ]; then : >hung; sleep 600; fi; {}", steady(0));
         let wrapper = mock(&[start, &if signal.is_some() { hang } else { steady(0) }]);
-        let (options, engines) = (format!("{PLAIN} --games 2"), [wrapper.as_str(), &rival()]);
-        let runner = folder.command(&options, &engines).spawn().unwrap();
+        let options = format!("{PLAIN} --games 2 --tolerance-ms 60000");
+        let engines = [wrapper.as_str(), &rival()];
+        let mut runner = Process::start(&mut folder.command(&options, &engines));
         if let Some(signal) = signal {
             wait_until("the second game is under way", || folder.path("hung").exists());
             assert!(folder.read("ids").split_whitespace().all(is_running));
             assert!(folder.refusal(&options, &engines).contains("another run is using"));
-            let kill = format!("kill {signal} {}", runner.id());
+            let kill = format!("kill {signal} {}", runner.child.id());
             assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         }
-        let run = Run::from(runner.wait_with_output().unwrap());
+        let run = Run::from(runner.finish());
         assert_eq!(run.status, status, "{run:?}");
         assert_eq!(folder.column("reason"), vec!["line"; if signal.is_some() { 1 } else { 2 }]);
         wait_until("all have ended", || !folder.read("ids").split_whitespace().any(is_running));

@@ -208,7 +208,7 @@ fn a_version_1_folder_is_resumed() {
     std::fs::create_dir(folder.path("out")).unwrap();
     folder.write("out/match.json", include_str!("samples/match-v1/match.json"));
     folder.write("out/games.jsonl", include_str!("samples/match-v1/games.jsonl"));
-    folder.play("connect4 --games 2", &["greedy", "random"]);
+    folder.succeed("match connect4 --games 2 --engine greedy --engine random --out out");
     assert_eq!(folder.column("opening"), [r#"["1","1","1","2","2","2"]"#; 2]);
 }
 

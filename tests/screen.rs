@@ -1,10 +1,13 @@
 //! The full-screen front end, through a real pseudo-terminal.
 #![cfg(all(feature = "cli", unix))]
 
+#[path = "common/deadline.rs"]
+mod deadline;
+
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 use std::io::{Read, Write};
 use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
+use std::time::Instant;
 use tempfile::TempDir;
 
 const UP: &str = "\x1b[A";
@@ -58,7 +61,7 @@ impl Terminal {
     /// Waits until the screen shows `text`, and returns its column and row.
     #[track_caller]
     fn see(&mut self, text: &str) -> (usize, usize) {
-        let began = std::time::Instant::now();
+        let began = Instant::now();
         loop {
             let screen = self.emulator.screen();
             let mut rows = screen.rows(0, screen.size().1).enumerate();
@@ -68,11 +71,15 @@ impl Terminal {
                 return place;
             }
             drop(rows);
-            let bytes =
-                self.output.recv_timeout(Duration::from_secs(60).saturating_sub(began.elapsed()));
-            let Ok(bytes) = bytes else { panic!("no {text:?} in:\n{}", screen.contents()) };
-            self.emulator.process(&bytes);
+            let what = format!("{text:?} appeared in:\n{}", screen.contents());
+            self.read(began, &what).unwrap_or_else(|| panic!("the program ended before {what}"));
         }
+    }
+
+    /// Passes the next output to the emulator, and returns it. `None` once the program has ended.
+    #[track_caller]
+    fn read(&mut self, began: Instant, what: &str) -> Option<Vec<u8>> {
+        deadline::receive(&self.output, began, what).inspect(|bytes| self.emulator.process(bytes))
     }
 
     fn click(&mut self, (x, y): (usize, usize)) {
@@ -85,15 +92,22 @@ impl Terminal {
         self.click(place);
     }
 
+    /// Waits until the program has noticed the new size, which it shows by clearing the screen.
     fn resize(&mut self, columns: u16, rows: u16) {
         self.emulator.screen_mut().set_size(rows, columns);
         self.master.resize(size(columns, rows)).unwrap();
+        let (began, mut output) = (Instant::now(), Vec::new());
+        while !output.windows(4).any(|bytes| bytes == b"\x1b[2J") {
+            output.extend(self.read(began, "the screen was cleared").unwrap());
+        }
     }
 
     /// Waits for a good end, and checks that the terminal is as it was found.
     fn assert_ends_restored(&mut self, modes_before: &str) {
+        let began = Instant::now();
+        while self.read(began, "the output ended").is_some() {}
+        deadline::wait_until("the program ended", || self.child.try_wait().unwrap().is_some());
         assert!(self.child.wait().unwrap().success());
-        self.output.iter().for_each(|bytes| self.emulator.process(&bytes));
         let screen = self.emulator.screen();
         assert!(!screen.alternate_screen() && !screen.hide_cursor());
         assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
@@ -198,7 +212,6 @@ fn the_board_follows_a_resize_and_scrolls_when_it_must() {
     terminal.see("26  .");
     for (columns, rows) in [(2, 2), (5, 3), (30, 8), (400, 120)] {
         terminal.resize(columns, rows);
-        std::thread::sleep(Duration::from_millis(100));
     }
     terminal.see("a   b   c");
 }

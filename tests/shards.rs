@@ -6,7 +6,9 @@ mod matches;
 
 use matches::Folder;
 
-const MATCH: &str = "match connect4 --engine greedy --engine random --engine level:2 --games 9";
+/// The node limit replaces the default clock, so that nobody can lose on time.
+const MATCH: &str =
+    "match connect4 --engine greedy --engine random --engine level:2 --games 9 --nodes 9999";
 const SELFPLAY: &str = "selfplay --size 9 --rule renju --games 7 --nodes 200";
 
 /// A table without its longest moves, which go by the clock.

@@ -160,7 +160,7 @@ fn every_kind_of_computer_plays_without_input() {
         [("random", "greedy"), ("minimax", "level:1"), ("engine", outside.as_str())]
     {
         let home = Home::new();
-        let mut command = home.command("play connect4 --size 5x4 --turn-time 5s");
+        let mut command = home.command("play connect4 --size 5x4 --turn-time 9h");
         command.args(["--first", first, "--second", second]);
         let output = String::from_utf8(common::feed(&mut command, b"").stdout).unwrap();
         assert!(
@@ -185,7 +185,7 @@ fn an_outside_engine_follows_an_undo_and_can_be_interrupted() {
     let mut game = common::Conversation::of(against_engine("play gomoku --turn-time 9h --size 20"));
     game.send("c3");
     game.keep_sending("quit");
-    assert!(std::iter::from_fn(|| game.receive()).any(|line| line.contains("The game is kept")));
+    assert!(game.says("The game is kept"));
 }
 
 #[test]
@@ -234,9 +234,9 @@ fn quit_works_while_the_computer_thinks() {
         home.command("play gomoku --second engine --size 20 --turn-time 9h"),
     );
     game.send("c3");
+    assert!(game.says("(X)") && game.says("is thinking"));
     game.keep_sending("quit");
-    let output: Vec<_> = std::iter::from_fn(|| game.receive()).collect();
-    assert_has(&output.join("\n"), &["(X)", "is thinking", "The game is kept"]);
+    assert!(game.says("The game is kept"));
 }
 
 #[test]
@@ -247,7 +247,7 @@ fn an_unfinished_game_survives_the_end_of_input_and_a_kill() {
     home.run("play gomoku", "");
     let mut game = common::Conversation::of(home.command("play --continue"));
     game.send("2\n1");
-    assert!(std::iter::from_fn(|| game.receive()).any(|line| line.contains("plays 1")));
+    assert!(game.says("plays 1"));
     drop(game);
     assert_has(&home.run("", "continue/2/1"), &["Result: Ann wins"]);
     assert_has(&home.run("", "2"), &["There is no unfinished game"]);

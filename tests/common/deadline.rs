@@ -3,15 +3,16 @@
 
 use std::io::Read;
 use std::process::{Child, Command, Output};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 /// Far more than the busiest machine needs. Only a failure takes it all.
-pub const DEADLINE: Duration = Duration::from_secs(300);
+const DEADLINE: Duration = Duration::from_secs(300);
 
 /// What is left of the deadline for something that began at `started`. It fails if nothing is.
 #[track_caller]
-pub fn time_left(started: Instant, what: &str) -> Duration {
+fn time_left(started: Instant, what: &str) -> Duration {
     let left = DEADLINE.saturating_sub(started.elapsed());
     assert!(!left.is_zero(), "waited in vain until {what}");
     left
@@ -22,6 +23,16 @@ pub fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {
     let started = Instant::now();
     while !has_happened() {
         std::thread::sleep(time_left(started, what).min(Duration::from_millis(2)));
+    }
+}
+
+/// The next item, or `None` once the sender has gone. The deadline counts from `started`, so that
+/// a program that chatters for ever without the awaited answer fails too.
+#[track_caller]
+pub fn receive<T>(items: &Receiver<T>, started: Instant, what: &str) -> Option<T> {
+    match items.recv_timeout(time_left(started, what)) {
+        Err(RecvTimeoutError::Timeout) => panic!("waited in vain until {what}"),
+        item => item.ok(),
     }
 }
 

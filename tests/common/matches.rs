@@ -91,9 +91,13 @@ impl Folder {
     }
 
     /// The match, kept in `out`. Options that are written after an engine, past ` -- `, follow it.
+    /// Unless the options say otherwise, engines have ample time to start.
     pub fn command(&self, options: &str, engines: &[&str]) -> Command {
         let mut command = self.program();
         command.arg("match").args(options.split(' ')).args(["--out", "out"]);
+        if !options.contains("--startup-ms") {
+            command.args(["--startup-ms", "60000"]);
+        }
         for engine in engines {
             let (engine, own) = engine.split_once(" -- ").unwrap_or((engine, ""));
             command.args(["--engine", engine]).args(own.split_whitespace());

@@ -1,9 +1,13 @@
 //! Runs the real executables.
 #![allow(dead_code, reason = "each test program uses its own share of these")]
 
+pub mod deadline;
+
+use deadline::Process;
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, Command, Output, Stdio};
-use std::time::Duration;
+use std::process::{Command, Output, Stdio};
+use std::sync::mpsc::{Receiver, sync_channel};
+use std::time::{Duration, Instant};
 
 pub const CONNECT4: &str = env!("CARGO_BIN_EXE_connect4-flagstone");
 pub const GOMOKU: &str = env!("CARGO_BIN_EXE_pbrain-flagstone");
@@ -17,14 +21,13 @@ pub fn command(program: &str) -> Command {
 }
 
 /// Pipes in the whole input and waits for the end.
+#[track_caller]
 pub fn feed(command: &mut Command, input: &[u8]) -> Output {
-    let mut child = command.spawn().unwrap();
-    let mut stdin = child.stdin.take().unwrap();
-    std::thread::scope(|scope| {
-        // The program may end before it has read everything.
-        scope.spawn(move || stdin.write_all(input));
-        child.wait_with_output().unwrap()
-    })
+    let mut process = Process::start(command);
+    let (mut stdin, input) = (process.child.stdin.take().unwrap(), input.to_vec());
+    // The program may end before it has read everything.
+    std::thread::spawn(move || stdin.write_all(&input));
+    process.finish()
 }
 
 /// An engine's replies to a piped script. It must end well, and keep standard error empty.
@@ -42,8 +45,10 @@ pub fn field<'a>(report: &'a str, field: &str) -> &'a str {
 
 /// An engine that is talked to line by line. It is killed when dropped.
 pub struct Conversation {
-    pub child: Child,
-    output: BufReader<std::process::ChildStdout>,
+    pub process: Process,
+    lines: Receiver<std::io::Result<String>>,
+    /// When the test last spoke. All that it then reads must come within one deadline.
+    last_sent: Instant,
 }
 
 impl Conversation {
@@ -52,19 +57,27 @@ impl Conversation {
     }
 
     pub fn of(mut command: Command) -> Self {
-        let mut child = command.spawn().unwrap();
-        let output = BufReader::new(child.stdout.take().unwrap());
-        Self { child, output }
+        let mut process = Process::start_for_reading(&mut command);
+        let output = BufReader::new(process.child.stdout.take().unwrap());
+        let (sender, lines) = sync_channel(64);
+        std::thread::spawn(move || output.lines().try_for_each(|line| sender.send(line)));
+        Self { process, lines, last_sent: Instant::now() }
     }
 
     pub fn send(&mut self, lines: &str) {
-        writeln!(self.child.stdin.as_mut().unwrap(), "{lines}").unwrap();
+        writeln!(self.process.child.stdin.as_mut().unwrap(), "{lines}").unwrap();
+        self.last_sent = Instant::now();
     }
 
     /// The next line, or `None` once the engine has ended.
     pub fn receive(&mut self) -> Option<String> {
-        let mut line = String::new();
-        (self.output.read_line(&mut line).unwrap() > 0).then(|| line.trim_end().into())
+        let line = deadline::receive(&self.lines, self.last_sent, "the engine answered")?;
+        Some(line.unwrap().trim_end().into())
+    }
+
+    /// Reads on until a line holds `text`, and returns whether one did before the end.
+    pub fn says(&mut self, text: &str) -> bool {
+        std::iter::from_fn(|| self.receive()).any(|line| line.contains(text))
     }
 
     /// Sends a request, and returns the reply after any messages.
@@ -75,7 +88,8 @@ impl Conversation {
 
     /// The most bytes that the process has had in memory, as Linux counts them.
     pub fn peak_memory(&self) -> u64 {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
+        let id = self.process.child.id();
+        let status = std::fs::read_to_string(format!("/proc/{id}/status")).unwrap();
         let mut words = status.split_whitespace().skip_while(|&word| word != "VmHWM:");
         words.nth(1).unwrap().parse::<u64>().unwrap() * 1024
     }
@@ -83,19 +97,12 @@ impl Conversation {
     /// Sends a line again and again, since on a busy machine the search that it is meant to
     /// interrupt may be slow to begin.
     pub fn keep_sending(&mut self, line: &'static str) {
-        let mut input = self.child.stdin.take().unwrap();
+        let mut input = self.process.child.stdin.take().unwrap();
         std::thread::spawn(move || {
             std::thread::sleep(Duration::from_millis(150));
             while writeln!(input, "{line}").is_ok() {
                 std::thread::sleep(Duration::from_millis(150));
             }
         });
-    }
-}
-
-impl Drop for Conversation {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
     }
 }

@@ -1,42 +1,72 @@
-//! For tests: seeded random positions, and a plain search of the referee's rules to judge them by.
+//! For property tests: seeded random games, and minimax over the plain rules as their oracle.
 
 use super::{Column, Position, Size};
 use crate::game::{Game, Outcome, Side};
-use rand::SeedableRng;
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::seq::IndexedRandom;
+use proptest::prelude::any;
+use proptest::sample::Index;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+use std::cell::RefCell;
 use std::collections::HashMap;
 
 pub(super) fn size(width: u32, height: u32) -> Size {
     Size::new(width, height).unwrap()
 }
 
-/// The positions of a random game in which nobody takes a win, up to where every move would end it.
-pub(super) fn random_game(size: Size, seed: u64) -> Vec<Position> {
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let next = |position: &Position| {
-        let quiet: Vec<_> =
-            position.children().filter(|child| child.1.outcome().is_none()).collect();
-        quiet.choose(&mut rng).map(|child| child.1.clone())
-    };
-    std::iter::successors(Some(Position::new(size)), next).collect()
+/// Checks a property of each position of some random games, which end where no move is `allowed`.
+/// The seed is fixed, so a failure repeats without a file to remember it.
+pub(super) fn check_games(
+    size: Size,
+    cases: u32,
+    allowed: fn(&Position) -> bool,
+    property: impl FnMut(&Position),
+) {
+    let mut config = Config::with_cases(cases);
+    (config.rng_seed, config.failure_persistence) = (RngSeed::Fixed(1), None);
+    let games = proptest::collection::vec(any::<Index>(), size.area());
+    let property = RefCell::new(property);
+    let result = TestRunner::new(config).run(&games, |choices| {
+        let mut position = Position::new(size);
+        for choice in choices {
+            property.borrow_mut()(&position);
+            let mut children: Vec<_> = position.children().map(|child| child.1).collect();
+            children.retain(|next| next.outcome().is_none() && allowed(next));
+            if children.is_empty() {
+                break;
+            }
+            position = children.swap_remove(choice.index(children.len()));
+        }
+        Ok(())
+    });
+    result.unwrap_or_else(|failure| panic!("on {size}: {failure}"));
 }
 
-/// Positions with at most `most_empty` empty cells, from games in which both sides avoid a loss in
-/// one. Without that, nearly all would be decided at once.
-pub(super) fn endgames(size: Size, games: u64, most_empty: i32) -> Vec<Position> {
-    let can_win = |position: &Position| {
-        position.children().any(|c| matches!(c.1.outcome(), Some(Outcome::Win(_))))
-    };
-    let game = |seed| {
-        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-        std::iter::successors(Some(Position::new(size)), move |position| {
-            let mut calm: Vec<_> = position.children().map(|child| child.1).collect();
-            calm.retain(|next| next.outcome().is_none() && !can_win(next));
-            calm.choose(&mut rng).cloned()
-        })
-    };
-    (0..games).flat_map(game).filter(|position| position.empty_cells() <= most_empty).collect()
+/// Checks a property of positions with at most `most_empty` empty cells, from games in which both
+/// sides avoid a loss in one. Without that, nearly all would be decided at once.
+pub(super) fn check_endgames(
+    size: Size,
+    games: u32,
+    most_empty: i32,
+    mut property: impl FnMut(&Position),
+) {
+    let (mut checked, is_safe) = (0, |next: &Position| winning_columns(next).is_empty());
+    check_games(size, games, is_safe, |position| {
+        if position.empty_cells() <= most_empty {
+            property(position);
+            checked += 1;
+        }
+    });
+    assert!(checked > 0, "no game on {size} came near enough to its end");
+}
+
+/// The columns after which the position passes a test, from the left.
+pub(super) fn columns_where(position: &Position, test: fn(&Position) -> bool) -> Vec<Column> {
+    let mut columns: Vec<_> = position.children().filter(|c| test(&c.1)).map(|c| c.0).collect();
+    columns.sort_unstable();
+    columns
+}
+
+pub(super) fn winning_columns(position: &Position) -> Vec<Column> {
+    columns_where(position, |next| matches!(next.outcome(), Some(Outcome::Win(_))))
 }
 
 pub(super) fn mirrored(position: &Position) -> Position {

@@ -1,6 +1,6 @@
 //! The threats of a position, as the bitboards see them.
 
-use super::board::{AnyLayout, Cells, Node, with_layout};
+use super::board::{AnyLayout, Bitboard, Node, with_layout};
 use super::{Column, Position};
 use crate::game::{Game, Side};
 

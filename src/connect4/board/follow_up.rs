@@ -1,4 +1,4 @@
-//! A bound from zugzwang: what the mover can get if the opponent only ever replies.
+//! Follow-up, a static bound from zugzwang: what the mover gets if the opponent only replies.
 //!
 //! Call the mover the *leader* and the opponent the *follower*. The follower pairs off the empty
 //! cells and answers each move with its partner. Most cells are paired with the one above, which
@@ -13,16 +13,16 @@
 //! a four, the leader loses. These are the claimeven, baseinverse and aftereven rules of Victor
 //! Allis's thesis (1988), without any search for the best way to combine them.
 
+use super::bitboard::{Bitboard, Windows};
 use super::layout::Layout;
 use super::node::Node;
-use super::sets::{Cells, Windows};
 
-impl<C: Cells, const N: usize> Node<C, N> {
+impl<C: Bitboard, const N: usize> Node<C, N> {
     /// An upper bound on the mover's score, if following up gives one. No threat may be playable.
     #[inline(always)]
     pub(crate) fn follow_up_bound(&self, layout: &Layout<C, N>) -> Option<i32> {
         let mut inverted = C::NONE;
-        if self.left & 1 == 1 {
+        if self.empty & 1 == 1 {
             let threats = self.them.threats & !layout.follower_rows;
             if !threats.any() {
                 return None;
@@ -35,7 +35,7 @@ impl<C: Cells, const N: usize> Node<C, N> {
 
         // The game ends at the follower's lowest claimed threat in a column.
         let claimed_threats = self.them.threats & claimed;
-        let stops = claimed_threats | layout.lid;
+        let stops = claimed_threats | layout.sentinel_row;
         let unreached = layout.board & !(stops ^ (stops - layout.bottom));
         if (self.us.threats & !claimed & !unreached).any() {
             return None;
@@ -75,7 +75,7 @@ impl<C: Cells, const N: usize> Node<C, N> {
     #[inline(always)]
     fn windows_by_owner(&self, claimed: C, inverted: C, layout: &Layout<C, N>) -> [Windows<N>; 2] {
         let mut touching = [Windows::NONE; 2];
-        // A full column gives its lid, whose facts are blank. So the length of this loop is
+        // A full column gives its sentinel, which has no windows. So the length of this loop is
         // nearly constant, and well predicted.
         for lowest in ((self.stones + layout.bottom) & !inverted).cells() {
             let [to_follower, to_leader] = layout.cell(lowest).follow_up;
@@ -92,7 +92,7 @@ impl<C: Cells, const N: usize> Node<C, N> {
 /// Whether the bases can be paired so that each window holds both of some pair. It takes the first
 /// useful partner for each, and so may miss a pairing that exists.
 #[inline(always)]
-fn pairing_bases_refutes<C: Cells, const N: usize>(
+fn pairing_bases_refutes<C: Bitboard, const N: usize>(
     mut windows: Windows<N>,
     mut bases: C,
     layout: &Layout<C, N>,

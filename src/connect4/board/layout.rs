@@ -1,6 +1,7 @@
-//! The tables that describe one size of board.
+//! The masks and look-up tables for one size of board, and its Zobrist keys.
 
-use super::sets::{Cell, Cells, Windows};
+use super::bitboard::{Bitboard, Cell, Windows};
+use super::node::mul_fold;
 use crate::connect4::{Column, Size};
 
 /// A layout in the narrowest types that hold it, so that large boards do not slow small ones.
@@ -30,9 +31,9 @@ impl AnyLayout {
     }
 }
 
-/// What is known of one cell.
+/// What is precomputed for one cell.
 #[derive(Clone, Copy)]
-pub(crate) struct CellFacts<C, const N: usize> {
+pub(crate) struct CellInfo<C, const N: usize> {
     /// The windows that hold the cell.
     pub(crate) windows: Windows<N>,
     /// The windows that hold a cell above it.
@@ -40,7 +41,7 @@ pub(crate) struct CellFacts<C, const N: usize> {
     /// With this as its column's lowest free cell, the windows that hold a free cell there which
     /// the follower gets, and those with one that the leader gets. See `follow_up`.
     pub(super) follow_up: [Windows<N>; 2],
-    /// Hash keys for a stone here, each as seen from the left and from the right.
+    /// Zobrist keys for a stone here, each as seen from the left and from the right.
     pub(super) stone_key: [u64; 2],
     /// The same for a threat here, by whether its owner moves with an odd number of cells left.
     pub(super) threat_keys: [[u64; 2]; 2],
@@ -52,20 +53,20 @@ pub(crate) struct CellFacts<C, const N: usize> {
 pub(crate) struct Layout<C, const N: usize> {
     pub(crate) size: Size,
     pub(super) bottom: C,
-    /// The spare cell on top of each column.
-    pub(super) lid: C,
+    /// The unused bit on top of each column.
+    pub(super) sentinel_row: C,
     pub(super) board: C,
     /// The top row, and every second row below it: the rows that go to whoever replies in the same
     /// column. On a board of even height they are the even rows, and the second player's.
     pub(crate) follower_rows: C,
     pub(super) all_windows: Windows<N>,
-    cells: [CellFacts<C, N>; Cell::COUNT],
+    cells: [CellInfo<C, N>; Cell::COUNT],
     window_cells: [[[C; 64]; N]; 2],
 }
 
-impl<C: Cells, const N: usize> Layout<C, N> {
+impl<C: Bitboard, const N: usize> Layout<C, N> {
     pub(super) fn new(size: Size) -> Self {
-        let blank = CellFacts {
+        let blank = CellInfo {
             windows: Windows::NONE,
             windows_above: Windows::NONE,
             follow_up: [Windows::NONE; 2],
@@ -80,7 +81,7 @@ impl<C: Cells, const N: usize> Layout<C, N> {
         let mut layout = Self {
             size,
             bottom: row(0),
-            lid: row(height),
+            sentinel_row: row(height),
             board: row(height) - row(0),
             follower_rows: (0..height).rev().step_by(2).fold(C::NONE, |rows, y| rows | row(y)),
             all_windows: Windows::NONE,
@@ -95,7 +96,7 @@ impl<C: Cells, const N: usize> Layout<C, N> {
     }
 
     #[inline(always)]
-    pub(crate) fn cell(&self, cell: Cell) -> &CellFacts<C, N> {
+    pub(crate) fn cell(&self, cell: Cell) -> &CellInfo<C, N> {
         &self.cells[cell.index()]
     }
 
@@ -134,11 +135,11 @@ impl<C: Cells, const N: usize> Layout<C, N> {
             let keys = |kind: u64| {
                 [x, size.width() - 1 - x].map(|x| {
                     let seen = 2 * x < size.width();
-                    if seen { hash_key(kind << 8 | u64::from(cell_at(size, x, y).0)) } else { 0 }
+                    if seen { zobrist_key(kind << 8 | u64::from(cell_at(size, x, y).0)) } else { 0 }
                 })
             };
             let windows = self.cell(cell).windows;
-            self.cells[cell.index()] = CellFacts {
+            self.cells[cell.index()] = CellInfo {
                 windows,
                 windows_above: above[0] | above[1],
                 follow_up: [above[0], above[1] | windows],
@@ -179,7 +180,7 @@ fn window_pairs(size: Size) -> impl Iterator<Item = [[Cell; 4]; 2]> {
     })
 }
 
-/// Scrambles a number, the same way on every machine.
-fn hash_key(number: u64) -> u64 {
-    super::node::fold(super::node::fold(number, 0x9E37_79B9_7F4A_7C15), 0xBF58_476D_1CE4_E5B9)
+/// A fixed hash in place of a random generator, so that node counts are the same everywhere.
+fn zobrist_key(number: u64) -> u64 {
+    mul_fold(mul_fold(number, 0x9E37_79B9_7F4A_7C15), 0xBF58_476D_1CE4_E5B9)
 }

@@ -1,7 +1,7 @@
-//! One position, and the move from it to the next.
+//! A position in the search: move generation, copy-make, and its hash key.
 
+use super::bitboard::{Bitboard, Cell, Windows};
 use super::layout::Layout;
-use super::sets::{Cell, Cells, Windows};
 use crate::connect4::{Column, Position};
 use crate::game::Game;
 
@@ -11,14 +11,14 @@ use crate::game::Game;
 /// than its stones. A window through one of the side's own threats counts as dead, since the threat
 /// alone says all that it could.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Prospects<C, const N: usize> {
+pub(crate) struct SideState<C, const N: usize> {
     high: Windows<N>,
     low: Windows<N>,
     /// The empty cells that would complete a four.
     pub(crate) threats: C,
 }
 
-impl<C: Cells, const N: usize> Prospects<C, N> {
+impl<C: Bitboard, const N: usize> SideState<C, N> {
     #[inline(always)]
     pub(crate) fn alive(&self) -> Windows<N> {
         self.high | self.low
@@ -44,31 +44,31 @@ impl<C: Cells, const N: usize> Prospects<C, N> {
 /// The hash of a position. Its mirror image has the same one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Key {
-    /// Chooses the place in a table.
-    pub(crate) place: u64,
-    /// Tells apart the positions that share a place.
-    pub(crate) check: u64,
+    /// Chooses the bucket of the transposition table.
+    pub(crate) index: u64,
+    /// Tells apart the positions that share a bucket.
+    pub(crate) signature: u64,
 }
 
 /// A position in which nobody has won yet, from the view of the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Node<C, const N: usize> {
-    pub(crate) us: Prospects<C, N>,
-    pub(crate) them: Prospects<C, N>,
-    /// The hash of the stones' heights and the threats, in the left and the right half.
+    pub(crate) us: SideState<C, N>,
+    pub(crate) them: SideState<C, N>,
+    /// The Zobrist keys of the columns' heights and the threats, in the left and the right half.
     cell_keys: [u64; 2],
     pub(super) stones: C,
     /// The number of empty cells.
-    pub(crate) left: i32,
+    pub(crate) empty: i32,
 }
 
-impl<C: Cells, const N: usize> Node<C, N> {
+impl<C: Bitboard, const N: usize> Node<C, N> {
     pub(crate) fn new(position: &Position, layout: &Layout<C, N>) -> Self {
-        let fresh = Prospects { high: Windows::NONE, low: layout.all_windows, threats: C::NONE };
-        let left = layout.size.area() as i32;
-        let empty = Self { us: fresh, them: fresh, cell_keys: [0; 2], stones: C::NONE, left };
+        let fresh = SideState { high: Windows::NONE, low: layout.all_windows, threats: C::NONE };
+        let empty = layout.size.area() as i32;
+        let start = Self { us: fresh, them: fresh, cell_keys: [0; 2], stones: C::NONE, empty };
         let play = |node: Self, &column: &Column| node.play(node.free_cell(column, layout), layout);
-        position.moves().iter().fold(empty, play)
+        position.moves().iter().fold(start, play)
     }
 
     /// The lowest free cell of a column that is not full.
@@ -79,20 +79,20 @@ impl<C: Cells, const N: usize> Node<C, N> {
     /// The position after a move that does not win.
     #[inline(always)]
     pub(crate) fn play(&self, cell: Cell, layout: &Layout<C, N>) -> Self {
-        let (facts, turn) = (layout.cell(cell), (self.left & 1) as usize);
+        let (info, turn) = (layout.cell(cell), (self.empty & 1) as usize);
         let stones = self.stones | C::of(cell);
         let mut cell_keys = self.cell_keys;
-        toggle(&mut cell_keys, facts.stone_key, true);
+        toggle(&mut cell_keys, info.stone_key, true);
 
         let mut waiting = self.them;
-        waiting.kill(facts.windows);
-        toggle(&mut cell_keys, facts.threat_keys[1 - turn], waiting.threats.contains(cell));
+        waiting.kill(info.windows);
+        toggle(&mut cell_keys, info.threat_keys[1 - turn], waiting.threats.contains(cell));
         waiting.threats = waiting.threats & !stones;
 
         // Add one to the count of each live window through the cell.
-        let Prospects { high, low, threats } = self.us;
-        let raised = self.us.alive() & facts.windows;
-        let mut mover = Prospects { high: high | raised, low: low ^ raised, threats };
+        let SideState { high, low, threats } = self.us;
+        let raised = self.us.alive() & info.windows;
+        let mut mover = SideState { high: high | raised, low: low ^ raised, threats };
         layout.for_each_window(high & low & raised, |window| {
             let last = window & !stones;
             let threat = layout.cell(last.first());
@@ -100,7 +100,7 @@ impl<C: Cells, const N: usize> Node<C, N> {
             mover.threats = mover.threats | last;
             mover.kill(threat.windows);
         });
-        Self { us: waiting, them: mover, cell_keys, stones, left: self.left - 1 }
+        Self { us: waiting, them: mover, cell_keys, stones, empty: self.empty - 1 }
     }
 
     #[inline(always)]
@@ -125,10 +125,11 @@ impl<C: Cells, const N: usize> Node<C, N> {
     /// The rows where the mover's threats count most: those that it gets if the board fills up.
     #[inline(always)]
     pub(crate) fn own_rows(&self, layout: &Layout<C, N>) -> C {
-        if self.left & 1 == 1 { layout.follower_rows } else { !layout.follower_rows }
+        if self.empty & 1 == 1 { layout.follower_rows } else { !layout.follower_rows }
     }
 
-    /// Each half of the board is hashed alone, and the two are combined in no order.
+    /// Each half of the board is hashed alone. A sum and a product ignore the order of the halves,
+    /// so the mirror image gets the same key.
     #[inline(always)]
     pub(crate) fn key(&self) -> Key {
         let (ours, theirs) = (self.us.alive(), self.them.alive());
@@ -137,10 +138,11 @@ impl<C: Cells, const N: usize> Node<C, N> {
             for word in 0..N {
                 let ours = ours.0[half][word] ^ 0x9E37_79B9_7F4A_7C15;
                 let theirs = theirs.0[half][word] ^ 0xBF58_476D_1CE4_E5B9;
-                *hash = fold(*hash ^ fold(ours, theirs), 0x94D0_49BB_1331_11EB);
+                *hash = mul_fold(*hash ^ mul_fold(ours, theirs), 0x94D0_49BB_1331_11EB);
             }
         }
-        Key { place: halves[0].wrapping_mul(halves[1]), check: halves[0].wrapping_add(halves[1]) }
+        let [left, right] = halves;
+        Key { index: left.wrapping_mul(right), signature: left.wrapping_add(right) }
     }
 }
 
@@ -152,7 +154,7 @@ fn toggle(keys: &mut [u64; 2], key: [u64; 2], wanted: bool) {
 
 /// Both halves of a full product, folded together: every input bit reaches every output bit.
 #[inline(always)]
-pub(super) fn fold(a: u64, b: u64) -> u64 {
+pub(super) fn mul_fold(a: u64, b: u64) -> u64 {
     let product = u128::from(a) * u128::from(b);
     product as u64 ^ (product >> 64) as u64
 }

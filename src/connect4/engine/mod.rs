@@ -1,14 +1,15 @@
 //! The Connect Four engine: the book, then the solver, then a heuristic search.
 
-mod estimate;
+mod alphabeta;
+mod eval;
 mod root;
 
-use self::estimate::Estimator;
-use self::root::Root;
+use self::alphabeta::AlphaBeta;
+use self::root::EngineRoot;
 use super::board::{AnyLayout, with_layout};
 use super::book::Book;
 use super::score::in_plies;
-use super::solver::Table;
+use super::solver::TranspositionTable;
 use super::{Column, Position, Size};
 use crate::game::Game;
 use crate::search::{Clock, Limits, Report, Score, deepen};
@@ -39,7 +40,7 @@ pub struct Engine {
     rng: Xoshiro256PlusPlus,
     /// The layout of the board that the table's entries belong to.
     layout: Option<(Size, AnyLayout)>,
-    table: Option<Table>,
+    table: Option<TranspositionTable>,
 }
 
 impl Engine {
@@ -58,7 +59,7 @@ impl Engine {
         self.rng = Xoshiro256PlusPlus::seed_from_u64(seed);
     }
 
-    /// Forgets what earlier searches learned.
+    /// Clears the transposition table.
     pub fn new_game(&mut self) {
         self.table = None;
     }
@@ -79,17 +80,17 @@ impl Engine {
             return None;
         }
         let clock = Clock::start(limits, (position.empty_cells() as u32).div_ceil(2));
-        let sees_all = limits.depth.is_none_or(|depth| depth >= position.empty_cells() as u32);
-        if let Some(report) = sees_all.then(|| self.book_move(position)).flatten() {
+        let is_full_depth = limits.depth.is_none_or(|depth| depth >= position.empty_cells() as u32);
+        if let Some(report) = is_full_depth.then(|| self.book_move(position)).flatten() {
             return Some(Report { time: clock.elapsed(), ..report });
         }
         if self.layout.take_if(|(size, _)| *size != position.size()).is_some() {
             self.new_game();
         }
-        if sees_all {
-            self.fit_table(limits, &clock);
+        if is_full_depth {
+            self.resize_table(limits, &clock);
         }
-        let table = self.table.as_ref().filter(|_| sees_all);
+        let table = self.table.as_ref().filter(|_| is_full_depth);
 
         let mut moves = position.columns_by_preference();
         if position.moves().len() <= Book::VARIED_THROUGH {
@@ -98,9 +99,9 @@ impl Engine {
         let (_, layout) =
             self.layout.get_or_insert_with(|| (position.size(), AnyLayout::new(position.size())));
         with_layout!(&*layout, |layout| {
-            let mut root = Root::new(position, layout, &clock, table, moves);
-            let first_guess = root.first_guess();
-            Some(deepen(&mut root, &clock, first_guess, &mut observe))
+            let mut root = EngineRoot::new(position, layout, &clock, table, moves);
+            let fallback = root.fallback();
+            Some(deepen(&mut root, &clock, fallback, &mut observe))
         })
     }
 
@@ -125,14 +126,13 @@ impl Engine {
 
     /// Keeps the table while its size suits the search. A short search wants a small one, since
     /// touching fresh memory is slow.
-    fn fit_table(&mut self, limits: &Limits, clock: &Clock) {
-        let most =
-            limits.table_bytes().saturating_sub(Estimator::<u64, 1>::MEMO_BYTES).max(64 << 10);
+    fn resize_table(&mut self, limits: &Limits, clock: &Clock) {
+        let most = limits.table_bytes().saturating_sub(AlphaBeta::<u64, 1>::TT_BYTES).max(64 << 10);
         let wanted = clock.expected_nodes(NODES_PER_SECOND).saturating_mul(12);
         let wanted = wanted.clamp(64 << 10, most as u64) as usize;
         self.table.take_if(|table| !(wanted / 2..=most.min(wanted * 16)).contains(&table.bytes()));
         if self.table.is_none() {
-            self.table = Table::new(wanted);
+            self.table = TranspositionTable::new(wanted);
         }
     }
 }

@@ -1,9 +1,10 @@
 //! One search for a move: iterative deepening, which pauses early on to let the solver try.
 
-use super::estimate::{Estimator, INFINITE, evaluate, to_score};
-use crate::connect4::board::{Cells, Layout, Node};
+use super::alphabeta::{AlphaBeta, INFINITE, to_score};
+use super::eval::{MAX_EVAL, evaluate};
+use crate::connect4::board::{Bitboard, Layout, Node};
 use crate::connect4::score::in_plies;
-use crate::connect4::solver::{Finding, Table, Task, solve};
+use crate::connect4::solver::{Solution, SolveMode, TranspositionTable, solve};
 use crate::connect4::{Column, Position};
 use crate::search::{Clock, Deepening, Iteration, NodeCounter, Report, Score};
 
@@ -15,27 +16,27 @@ const SOLVABLE_CELLS: i32 = 44;
 /// milliseconds.
 const FORCED_MOVE_NODES: u64 = 60_000;
 
-pub(super) struct Root<'a, C, const N: usize> {
+pub(super) struct EngineRoot<'a, C, const N: usize> {
     position: &'a Position,
     layout: &'a Layout<C, N>,
     node: Node<C, N>,
-    estimator: Estimator<'a, C, N>,
+    alphabeta: AlphaBeta<'a, C, N>,
     clock: &'a Clock,
-    /// The solver's table, if the solver may be used.
-    table: Option<&'a Table>,
+    /// The solver's transposition table, if the solver may be used.
+    table: Option<&'a TranspositionTable>,
     /// The safe moves, best first.
     moves: Vec<Column>,
     /// Whether the solver, without finishing, cut `moves` down to one that wins.
     proven_win: bool,
 }
 
-impl<'a, C: Cells, const N: usize> Root<'a, C, N> {
+impl<'a, C: Bitboard, const N: usize> EngineRoot<'a, C, N> {
     /// `moves` holds every legal move, and decides between those that are equally good.
     pub(super) fn new(
         position: &'a Position,
         layout: &'a Layout<C, N>,
         clock: &'a Clock,
-        table: Option<&'a Table>,
+        table: Option<&'a TranspositionTable>,
         mut moves: Vec<Column>,
     ) -> Self {
         let node = Node::new(position, layout);
@@ -45,12 +46,12 @@ impl<'a, C: Cells, const N: usize> Root<'a, C, N> {
         let cells = kinds.into_iter().find(|cells| cells.any()).unwrap_or(playable);
         moves.retain(|&column| (cells & layout.column_cells(column)).any());
         let expected_nodes = clock.expected_nodes(super::NODES_PER_SECOND);
-        let estimator = Estimator::new(layout, NodeCounter::new(clock.clone()), expected_nodes);
-        Self { position, layout, node, estimator, clock, table, moves, proven_win: false }
+        let alphabeta = AlphaBeta::new(layout, NodeCounter::new(clock.clone()), expected_nodes);
+        Self { position, layout, node, alphabeta, clock, table, moves, proven_win: false }
     }
 
     /// The move to play if there is no time to search. Its score is exact if the game ends at once.
-    pub(super) fn first_guess(&self) -> Report<Column> {
+    pub(super) fn fallback(&self) -> Report<Column> {
         let score = if self.node.winning_moves(self.layout).any() {
             Score::Win(1)
         } else if self.node.safe_moves(self.layout).any() {
@@ -67,27 +68,25 @@ impl<'a, C: Cells, const N: usize> Root<'a, C, N> {
 
     /// Gives the solver its turn, and returns the exact result if it finds one.
     fn try_solver(&mut self) -> Option<Iteration<Column>> {
-        let share = self.clock.share(if self.node.left <= SOLVABLE_CELLS { 85 } else { 25 });
+        let share = self.clock.share(if self.node.empty <= SOLVABLE_CELLS { 85 } else { 25 });
         let clock =
             if self.moves.len() == 1 { share.within_nodes(FORCED_MOVE_NODES) } else { share };
-        let table = self.table?;
-        let task = Task { preferred_move: true, shared: false };
-        let Finding { score, best, nodes } = solve(self.position, self.layout, table, clock, task);
-        self.estimator.counter.add(nodes);
+        let Solution { score, best, nodes } =
+            solve(self.position, self.layout, self.table?, clock, SolveMode::PreferredMove);
+        self.alphabeta.counter.add(nodes);
         let (best_move, least) = best?;
         if score.is_none() && least > 0 {
-            // A proven win beats any guess, though a faster one may exist.
+            // A proven win beats any evaluation, though a faster one may exist.
             (self.moves, self.proven_win) = (vec![best_move], true);
         }
-        let score = in_plies(score?, self.node.left);
-        Some(Iteration { best_move, continuation: Vec::new(), score, conclusive: true })
+        Some(exact(best_move, in_plies(score?, self.node.empty)))
     }
 
-    /// The remembered line after the best move, as far as it is legal.
+    /// The principal variation after the best move, as far as the transposition table has it.
     fn continuation(&self, plies: u32) -> Vec<Column> {
         let mut node = self.after(&self.node, self.moves[0]);
         let next = || {
-            let cell = self.estimator.remembered_move(&node)?;
+            let cell = self.alphabeta.tt_move(&node)?;
             node = node.play(cell, self.layout);
             Some(self.layout.cell(cell).column)
         };
@@ -95,57 +94,53 @@ impl<'a, C: Cells, const N: usize> Root<'a, C, N> {
     }
 }
 
-impl<C: Cells, const N: usize> Deepening for Root<'_, C, N> {
+/// A proven result, which ends the deepening.
+fn exact(best_move: Column, score: Score) -> Iteration<Column> {
+    Iteration { best_move, continuation: Vec::new(), score, conclusive: true }
+}
+
+impl<C: Bitboard, const N: usize> Deepening for EngineRoot<'_, C, N> {
     type Move = Column;
 
     fn iterate(&mut self, depth: u32) -> Option<Iteration<Column>> {
-        let Report { best_move, score, .. } = self.first_guess();
+        let Report { best_move, score, .. } = self.fallback();
         if score.is_forced() {
-            return Some(Iteration {
-                best_move,
-                continuation: Vec::new(),
-                score,
-                conclusive: true,
-            });
+            return Some(exact(best_move, score));
         }
         if depth == SOLVER_DEPTH
-            && let Some(exact) = self.try_solver()
+            && let Some(solved) = self.try_solver()
         {
-            return Some(exact);
+            return Some(solved);
         }
         let mut best = None;
         for index in 0..self.moves.len() {
-            let (next, floor) =
+            let (next, alpha) =
                 (self.after(&self.node, self.moves[index]), best.unwrap_or(-INFINITE));
-            let Some(value) = self.estimator.search(&next, depth - 1, -INFINITE, -floor) else {
+            let Some(value) = self.alphabeta.search(&next, depth - 1, -INFINITE, -alpha) else {
                 break;
             };
-            if -value > floor {
+            if -value > alpha {
                 best = Some(-value);
                 self.moves[..=index].rotate_right(1);
             }
         }
         // A forced score is exact only once every move has been tried.
         let complete = !self.expired() && !self.proven_win;
-        let score = match to_score(best?, depth, self.node.left) {
+        let score = match to_score(best?, depth, self.node.empty) {
             score if complete || !score.is_forced() => score,
-            _ => Score::Estimate(best?.clamp(-9999, 9999)),
+            _ => Score::Estimate(best?.clamp(-MAX_EVAL, MAX_EVAL)),
         };
         let only_move = self.moves.len() == 1 && depth >= SOLVER_DEPTH;
-        let conclusive = score.is_forced() || only_move || depth as i32 >= self.node.left;
-        Some(Iteration {
-            best_move: self.moves[0],
-            continuation: self.continuation(depth - 1),
-            score,
-            conclusive,
-        })
+        let conclusive = score.is_forced() || only_move || depth as i32 >= self.node.empty;
+        let continuation = self.continuation(depth - 1);
+        Some(Iteration { best_move: self.moves[0], continuation, score, conclusive })
     }
 
     fn expired(&self) -> bool {
-        self.estimator.counter.expired()
+        self.alphabeta.counter.expired()
     }
 
     fn nodes(&self) -> u64 {
-        self.estimator.counter.nodes()
+        self.alphabeta.counter.nodes()
     }
 }

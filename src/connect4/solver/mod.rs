@@ -1,14 +1,14 @@
-//! The exact solver.
+//! The exact solver, which finds the game-theoretic score of a position.
 #![allow(clippy::inline_always, reason = "code must be inlined to get the instructions of `simd`")]
 
-mod proof;
+mod null_window;
 mod root;
-mod table;
 #[cfg(test)]
 mod tests;
+mod tt;
 
-pub(crate) use root::{Finding, Task, solve};
-pub(crate) use table::Table;
+pub(crate) use root::{Solution, SolveMode, solve};
+pub(crate) use tt::TranspositionTable;
 
 use super::board::{AnyLayout, with_layout};
 use super::book::Book;
@@ -22,7 +22,7 @@ use std::num::NonZeroUsize;
 /// A position that takes fewer nodes than this is solved before other threads could help.
 const NODES_BEFORE_THREADS: u64 = 2000;
 
-/// Finds exact scores. Its hash table is kept from one position to the next.
+/// Finds exact scores. Its transposition table is kept from one position to the next.
 ///
 /// A score is for the side to move, in Pascal Pons's convention: 0 for a draw, and otherwise one
 /// more than the stones that the winner has to spare, negative if the mover loses. On 7x6 that is
@@ -37,7 +37,7 @@ const NODES_BEFORE_THREADS: u64 = 2000;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Solver {
-    table: Table,
+    table: TranspositionTable,
     /// The layout of the board that the table's entries belong to.
     layout: Option<(Size, AnyLayout)>,
     threads: NonZeroUsize,
@@ -46,12 +46,12 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// A solver with a hash table of this size. It uses one thread, and the opening book.
+    /// A solver with a transposition table of this size. It uses one thread, and the opening book.
     ///
     /// # Errors
     /// If the system has no room for the table.
     pub fn new(table_bytes: usize) -> Result<Self, OutOfMemory> {
-        let table = Table::new(table_bytes).ok_or(OutOfMemory { table_bytes })?;
+        let table = TranspositionTable::new(table_bytes).ok_or(OutOfMemory { table_bytes })?;
         Ok(Self { table, layout: None, threads: NonZeroUsize::MIN, uses_book: true, nodes: 0 })
     }
 
@@ -85,20 +85,18 @@ impl Solver {
         }
         let (_, layout) =
             self.layout.get_or_insert_with(|| (position.size(), AnyLayout::new(position.size())));
-        let attempt = |limits: &Limits, shared| {
-            let (clock, task) = (Clock::start(limits, 1), Task { shared, ..Task::default() });
-            with_layout!(&*layout, |layout| solve(position, layout, &self.table, clock, task))
+        let attempt = |limits: &Limits, mode| {
+            let clock = Clock::start(limits, 1);
+            with_layout!(&*layout, |layout| solve(position, layout, &self.table, clock, mode))
         };
         let alone = if self.threads.get() == 1 { u64::MAX } else { NODES_BEFORE_THREADS };
-        let mut findings = vec![attempt(&Limits::nodes(alone), false)];
-        if findings[0].score.is_none() {
-            findings.extend(race(self.threads, |limits| attempt(limits, true)));
+        let mut solutions = vec![attempt(&Limits::nodes(alone), SolveMode::AnyMove)];
+        if solutions[0].score.is_none() {
+            solutions.extend(on_threads(self.threads, |it| attempt(it, SolveMode::Parallel)));
         }
-        self.nodes += findings.iter().map(|finding| finding.nodes).sum::<u64>();
-        findings
-            .iter()
-            .find_map(|finding| finding.score)
-            .unwrap_or_else(|| unreachable!("one thread finishes"))
+        self.nodes += solutions.iter().map(|solution| solution.nodes).sum::<u64>();
+        let score = solutions.iter().find_map(|solution| solution.score);
+        score.unwrap_or_else(|| unreachable!("one thread finishes"))
     }
 
     /// The score that each column would give the side to move, from the left. It is `None` where
@@ -113,12 +111,12 @@ impl Solver {
 }
 
 /// Runs the same search on several threads, and stops the others when the first is done.
-fn race(threads: NonZeroUsize, search: impl Fn(&Limits) -> Finding + Sync) -> Vec<Finding> {
+fn on_threads(threads: NonZeroUsize, search: impl Fn(&Limits) -> Solution + Sync) -> Vec<Solution> {
     let limits = Limits::nodes(u64::MAX);
     let run = || {
-        let finding = search(&limits);
+        let solution = search(&limits);
         limits.stop.raise();
-        finding
+        solution
     };
     std::thread::scope(|scope| {
         // A thread that the system refuses only makes the search slower.
@@ -135,16 +133,9 @@ impl fmt::Debug for Solver {
     }
 }
 
-/// The system has no room for a hash table of the size asked for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The system has no room for a transposition table of the size asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("there is no memory for a hash table of {} MiB", .table_bytes >> 20)]
 pub struct OutOfMemory {
     pub(super) table_bytes: usize,
 }
-
-impl fmt::Display for OutOfMemory {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "there is no memory for a hash table of {} MiB", self.table_bytes >> 20)
-    }
-}
-
-impl std::error::Error for OutOfMemory {}

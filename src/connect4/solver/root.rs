@@ -1,26 +1,27 @@
-//! Narrows a position's score to one value, by asking the prover about a series of targets.
+//! The solver's root, an MTD driver: a series of null-window searches narrows the score to a value.
 
-use super::proof::{Child, Prover};
-use super::table::Table;
-use crate::connect4::board::{Cells, Layout, Node};
+use super::null_window::{Child, NullWindowSearch};
+use super::tt::TranspositionTable;
+use crate::connect4::board::{Bitboard, Layout, Node};
 use crate::connect4::score::{Bounds, lose_next, win_now};
 use crate::connect4::{Column, Position};
-use crate::search::{Clock, NodeCounter};
+use crate::search::Clock;
 use crate::simd::{Avx2, Baseline, Instructions};
 
-/// What to find out about a position that is not over.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Task {
-    /// Whether to find the best move that comes first in [`Position::columns_by_preference`].
-    /// Otherwise the move is whichever best one the search met, which depends on the table.
-    pub(crate) preferred_move: bool,
-    /// Whether other threads are working on the same task.
-    pub(crate) shared: bool,
+/// How to solve a position that is not over.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum SolveMode {
+    /// The move is whichever best one the search met, which depends on the table.
+    AnyMove,
+    /// The move is the best one that comes first in [`Position::columns_by_preference`].
+    PreferredMove,
+    /// As `AnyMove`, while other threads work on the same position.
+    Parallel,
 }
 
-/// What a search found out.
+/// The result of a search, which may have been stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Finding {
+pub(crate) struct Solution {
     /// The score, unless the search was stopped first.
     pub(crate) score: Option<i32>,
     /// A move, and the least that it is proven to score.
@@ -29,100 +30,90 @@ pub(crate) struct Finding {
 }
 
 /// Solves a position on this thread, with the best instructions that the processor has.
-pub(crate) fn solve<C: Cells, const N: usize>(
+pub(crate) fn solve<C: Bitboard, const N: usize>(
     position: &Position,
     layout: &Layout<C, N>,
-    table: &Table,
+    table: &TranspositionTable,
     clock: Clock,
-    task: Task,
-) -> Finding {
-    let counter = NodeCounter::new(clock);
+    mode: SolveMode,
+) -> Solution {
     match Avx2::detect() {
-        Some(avx2) => Root::new(position, Prover::new(avx2, layout, table, counter, task.shared))
-            .solve(position, task),
-        None => Root::new(position, Prover::new(Baseline, layout, table, counter, task.shared))
-            .solve(position, task),
+        Some(avx2) => NullWindowSearch::new(avx2, layout, table, clock, mode).solve(position),
+        None => NullWindowSearch::new(Baseline, layout, table, clock, mode).solve(position),
     }
 }
 
-pub(super) struct Root<'a, I, C, const N: usize> {
-    prover: Prover<'a, I, C, N>,
+/// What the searches of one root position share.
+struct SolverRoot<C, const N: usize> {
     node: Node<C, N>,
-    space: Vec<Child<C, N>>,
+    stack: Vec<Child<C, N>>,
     best: Option<(Column, i32)>,
 }
 
-impl<'a, I: Instructions, C: Cells, const N: usize> Root<'a, I, C, N> {
-    pub(super) fn new(position: &Position, prover: Prover<'a, I, C, N>) -> Self {
-        let node = Node::new(position, prover.layout);
-        Self { space: prover.workspace(&node), prover, node, best: None }
-    }
-
-    pub(super) fn solve(mut self, position: &Position, task: Task) -> Finding {
-        let (node, layout) = (self.node, self.prover.layout);
+impl<I: Instructions, C: Bitboard, const N: usize> NullWindowSearch<'_, I, C, N> {
+    pub(super) fn solve(mut self, position: &Position) -> Solution {
+        let (node, layout) = (Node::new(position, self.layout), self.layout);
+        let mut root = SolverRoot { node, stack: self.child_stack(&node), best: None };
         let preference = position.columns_by_preference();
         let first_of =
             |cells: C| preference.iter().copied().find(|&c| (cells & layout.column_cells(c)).any());
         let (wins, safe) = (node.winning_moves(layout), node.safe_moves(layout));
         let score = if let Some(column) = first_of(wins) {
-            self.best = Some((column, win_now(node.left)));
-            Some(win_now(node.left))
+            root.best = Some((column, win_now(node.empty)));
+            Some(win_now(node.empty))
         } else if let Some(column) = first_of(safe) {
-            self.best = Some((column, lose_next(node.left - 2).min(0)));
-            self.narrow(safe)
+            root.best = Some((column, lose_next(node.empty - 2).min(0)));
+            self.mtd(&mut root, safe)
         } else {
             // Every move loses at once. Blocking one of the threats at least makes the winner look.
             let playable = node.playable(layout);
             let column = first_of(playable & node.them.threats).or(first_of(playable));
-            self.best = column.map(|column| (column, lose_next(node.left)));
-            Some(lose_next(node.left))
+            root.best = column.map(|column| (column, lose_next(node.empty)));
+            Some(lose_next(node.empty))
         };
-        if let Some(score) = score.filter(|_| task.preferred_move && !wins.any() && safe.any()) {
-            self.prefer(&preference, safe, score);
+        let may_tie = self.mode == SolveMode::PreferredMove && !wins.any() && safe.any();
+        if let Some(score) = score.filter(|_| may_tie) {
+            // Replace the best move with the first one in `preference` that scores as much.
+            let found = root.best.map(|(column, _)| column);
+            for &column in preference.iter().take_while(|&&column| Some(column) != found) {
+                let cell = safe & layout.column_cells(column);
+                if cell.any() && self.test(&mut root, cell, score).is_none_or(|it| it >= score) {
+                    break;
+                }
+            }
         }
-        Finding { score, best: self.best, nodes: self.prover.counter.nodes() }
+        Solution { score, best: root.best, nodes: self.counter.nodes() }
     }
 
-    /// Asks whether one of `moves` reaches the target, and notes the move that does.
-    fn ask(&mut self, moves: C, target: i32) -> Option<i32> {
-        let (bound, cell) = self.prover.ask(&self.node, moves, target, &mut self.space)?;
-        if bound >= target {
-            self.best = Some((self.prover.layout.cell(cell).column, bound));
+    /// One null-window search of `moves`. A move that fails high becomes the best.
+    fn test(&mut self, root: &mut SolverRoot<C, N>, moves: C, beta: i32) -> Option<i32> {
+        let (bound, cell) = self.search(&root.node, moves, beta, &mut root.stack)?;
+        if bound >= beta {
+            root.best = Some((self.layout.cell(cell).column, bound));
         }
         Some(bound)
     }
 
-    fn narrow(&mut self, moves: C) -> Option<i32> {
-        let left = self.node.left;
-        let mut bounds = Bounds { lower: lose_next(left - 2).min(0), upper: win_now(left - 2) };
+    fn mtd(&mut self, root: &mut SolverRoot<C, N>, moves: C) -> Option<i32> {
+        let empty = root.node.empty;
+        let mut bounds = Bounds { lower: lose_next(empty - 2).min(0), upper: win_now(empty - 2) };
         while bounds.lower < bounds.upper {
-            let target = next_target(bounds, left);
-            let bound = self.ask(moves, target)?;
-            *if bound >= target { &mut bounds.lower } else { &mut bounds.upper } = bound;
+            let beta = next_beta(bounds, empty);
+            let bound = self.test(root, moves, beta)?;
+            *if bound >= beta { &mut bounds.lower } else { &mut bounds.upper } = bound;
         }
         Some(bounds.lower)
     }
-
-    /// Replaces the best move with the first one in `preference` that scores as much.
-    fn prefer(&mut self, preference: &[Column], safe: C, score: i32) {
-        let found = self.best.map(|(column, _)| column);
-        for &column in preference.iter().take_while(|&&column| Some(column) != found) {
-            let cell = safe & self.prover.layout.column_cells(column);
-            if cell.any() && self.ask(cell, score).is_none_or(|bound| bound >= score) {
-                break;
-            }
-        }
-    }
 }
 
-/// The next question to ask, somewhere above `lower` and up to `upper`.
+/// The next null window: its beta is above `lower` and up to `upper`.
 ///
-/// Whether the game ends within a few moves is cheap to ask, and settles the easy positions. For
+/// Whether the game ends within a few moves is cheap to test, and settles the easy positions. For
 /// the rest it is fastest to begin at a draw, and move outwards one bound at a time.
-fn next_target(Bounds { lower, upper }: Bounds, left: i32) -> i32 {
+fn next_beta(Bounds { lower, upper }: Bounds, empty: i32) -> i32 {
     const QUICK_PLIES: [i32; 2] = [6, 12];
     for plies in QUICK_PLIES {
-        let quick = (left - plies) / 2;
+        let quick = (empty - plies) / 2;
         if quick > 2 && lower < quick && quick <= upper {
             return quick;
         } else if quick > 2 && lower <= -quick && -quick < upper {

@@ -1,14 +1,13 @@
-//! The solver and the engine against plain search.
+//! The solver and the engine against minimax.
 
-use super::proof::Prover;
-use super::root::Root;
-use super::{Solver, Table, Task, solve};
+use super::null_window::NullWindowSearch;
+use super::{SolveMode, Solver, TranspositionTable, solve};
 use crate::connect4::board::{AnyLayout, with_layout};
-use crate::connect4::samples::{Oracle, endgames, size};
+use crate::connect4::samples::{Oracle, check_endgames, size};
 use crate::connect4::score::in_plies;
 use crate::connect4::{Engine, Position, Size};
 use crate::game::Game;
-use crate::search::{Clock, Limits, NodeCounter};
+use crate::search::{Clock, Limits};
 use crate::simd::Baseline;
 use std::num::NonZeroUsize;
 
@@ -21,44 +20,43 @@ fn unlimited() -> Clock {
 }
 
 #[test]
-fn scores_and_moves_agree_with_plain_search() {
+fn scores_and_moves_agree_with_minimax() {
     for size in sizes() {
         // The table is tiny, so that entries are replaced all the time.
-        let (table, mut oracle) = (Table::new(256).unwrap(), Oracle::default());
-        let positions = endgames(size, size.area() as u64 * 2, 9);
-        assert!(positions.len() > 20, "{size}");
+        let (table, mut oracle) = (TranspositionTable::new(256).unwrap(), Oracle::default());
+        let mut checked = 0;
         with_layout!(&AnyLayout::new(size), |layout| {
-            for position in positions {
-                let score = oracle.score(&position);
-                let solve = |task| solve(&position, layout, &table, unlimited(), task);
-                let (any, preferred) =
-                    (solve(Task::default()), solve(Task { preferred_move: true, shared: false }));
-                assert_eq!([any.score, preferred.score], [Some(score); 2], "{size} {position}");
-                assert_eq!(oracle.score_of_move(&position, any.best.unwrap().0), score);
+            check_endgames(size, size.area() as u32 * 2, 9, |position| {
+                let score = oracle.score(position);
+                let solve = |mode| solve(position, layout, &table, unlimited(), mode);
+                let [any, preferred] = [SolveMode::AnyMove, SolveMode::PreferredMove].map(solve);
+                assert_eq!([any.score, preferred.score], [Some(score); 2], "{position}");
+                assert_eq!(oracle.score_of_move(position, any.best.unwrap().0), score);
 
                 // In a position that is lost at once, a block is preferred to the centre.
                 let mut best = position.columns_by_preference();
-                best.retain(|&column| oracle.score_of_move(&position, column) == score);
+                best.retain(|&column| oracle.score_of_move(position, column) == score);
                 let hopeless = score == -(position.empty_cells() / 2);
-                assert!(hopeless || preferred.best.unwrap().0 == best[0], "{size} {position}");
-            }
+                assert!(hopeless || preferred.best.unwrap().0 == best[0], "{position}");
+                checked += 1;
+            });
         });
+        assert!(checked > 20, "{size}");
     }
 }
 
 #[test]
 fn every_instruction_set_searches_the_same_tree() {
     let layout = AnyLayout::new(Size::default());
-    let table = || Table::new(1 << 16).unwrap();
-    for position in endgames(Size::default(), 10, 22) {
+    let table = || TranspositionTable::new(1 << 16).unwrap();
+    check_endgames(Size::default(), 10, 22, |position| {
+        let (own_table, mode) = (table(), SolveMode::AnyMove);
         with_layout!(&layout, |layout| {
-            let own_table = table();
-            let prover =
-                Prover::new(Baseline, layout, &own_table, NodeCounter::new(unlimited()), false);
-            let baseline = Root::new(&position, prover).solve(&position, Task::default());
-            assert_eq!(solve(&position, layout, &table(), unlimited(), Task::default()), baseline);
+            let baseline = NullWindowSearch::new(Baseline, layout, &own_table, unlimited(), mode);
+            let best = solve(position, layout, &table(), unlimited(), mode);
+            assert_eq!(baseline.solve(position), best, "{position}");
         });
-    }
+    });
 }
 
 #[test]
@@ -68,9 +66,11 @@ fn threads_change_no_score() {
         solver.set_threads(NonZeroUsize::new(threads).unwrap());
         solver
     });
-    for position in endgames(Size::default(), 25, 27).iter().filter(|p| p.empty_cells() == 27) {
-        assert_eq!(solvers[0].solve(position), solvers[1].solve(position), "{position}");
-    }
+    check_endgames(Size::default(), 25, 27, |position| {
+        if position.empty_cells() == 27 {
+            assert_eq!(solvers[0].solve(position), solvers[1].solve(position), "{position}");
+        }
+    });
     assert!(solvers[0].nodes() > 20 * super::NODES_BEFORE_THREADS);
 }
 
@@ -79,32 +79,28 @@ fn a_forced_score_from_the_engine_is_exact_under_any_limit() {
     let (mut engine, mut forced, mut estimates) = (Engine::with_seed(0), 0, 0);
     for size in sizes() {
         let mut oracle = Oracle::default();
-        for position in endgames(size, 25, 10) {
+        check_endgames(size, 25, 10, |position| {
             let depths = [1, 2, 5, 11].map(Limits::depth).into_iter();
             for limits in depths.chain([1, 20, 90, 300, 100_000].map(Limits::nodes)) {
-                let report = engine.search(&position, &limits).unwrap();
+                let report = engine.search(position, &limits).unwrap();
                 let mut line = position.clone();
                 for &column in [report.best_move].iter().chain(&report.continuation) {
                     line.play(column).unwrap();
                 }
                 if report.score.is_forced() {
-                    let score = oracle.score(&position);
-                    assert_eq!(
-                        report.score,
-                        in_plies(score, position.empty_cells()),
-                        "{size} {position}"
-                    );
-                    assert_eq!(oracle.score_of_move(&position, report.best_move), score);
+                    let score = oracle.score(position);
+                    assert_eq!(report.score, in_plies(score, position.empty_cells()), "{position}");
+                    assert_eq!(oracle.score_of_move(position, report.best_move), score);
                     forced += 1;
                 } else {
                     assert!(
                         limits.depth != Some(11) && limits.nodes != Some(100_000),
-                        "{size} {position}"
+                        "{position}"
                     );
                     estimates += 1;
                 }
             }
-        }
+        });
     }
     assert!(forced > 1000 && estimates > 1000, "{forced} {estimates}");
 }

@@ -1,17 +1,17 @@
-//! The order in which moves are tried.
+//! Move ordering, by a weighted sum of features of threats and windows.
 //!
 //! The weights were tuned by SPSA to minimise the solver's nodes on random 7x6 positions.
 
+use super::bitboard::{Bitboard, Cell};
 use super::layout::Layout;
 use super::node::Node;
-use super::sets::{Cell, Cells};
 
-impl<C: Cells, const N: usize> Node<C, N> {
-    /// The urge to play `cell`, which leads to `after`. More is tried sooner.
+impl<C: Bitboard, const N: usize> Node<C, N> {
+    /// The move-ordering score of `cell`, which leads to `after`. The highest is tried first.
     #[inline(always)]
-    pub(crate) fn urge(&self, cell: Cell, after: &Self, layout: &Layout<C, N>) -> i32 {
-        let facts = layout.cell(cell);
-        let (here, above) = (facts.windows, layout.cell(cell.above()).windows);
+    pub(crate) fn ordering_score(&self, cell: Cell, after: &Self, layout: &Layout<C, N>) -> i32 {
+        let info = layout.cell(cell);
+        let (here, above) = (info.windows, layout.cell(cell.above()).windows);
         let (own, enemy) = (self.us.by_stones(), self.them.by_stones());
         let (own_after, enemy_after) = (after.them.by_stones(), after.us.by_stones());
         let (rows, playable) = (self.own_rows(layout), after.playable(layout));
@@ -56,14 +56,14 @@ impl<C: Cells, const N: usize> Node<C, N> {
             // The opponent's safe replies.
             (after.safe_moves(layout).count(), [-67, -57]),
             // The empty cells above.
-            (i32::from(facts.cells_above), [-30, -17]),
+            (i32::from(info.cells_above), [-30, -17]),
             // Whether the move fills its column.
-            (i32::from(facts.cells_above == 0), [22, 91]),
+            (i32::from(info.cells_above == 0), [22, 91]),
             // New threats just above one of the opponent's.
             ((after.them.threats & !self.us.threats & !threats).count(), [65, -16]),
         ];
         let weigh =
             |parity: usize| features.iter().map(|(count, weight)| count * weight[parity]).sum();
-        if self.left & 1 == 0 { weigh(0) } else { weigh(1) }
+        if self.empty & 1 == 0 { weigh(0) } else { weigh(1) }
     }
 }

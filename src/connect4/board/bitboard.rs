@@ -1,13 +1,13 @@
-//! Sets of cells and sets of windows, as bits.
+//! Bitboards: sets of cells, and sets of windows.
 
 use std::fmt::Debug;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr, Sub};
 
-/// The number of a cell's bit. Each column has one spare bit on top, so that adding the bottom
+/// The number of a cell's bit. Each column has one sentinel bit on top, so that adding the bottom
 /// row to the stones gives the next free cells without a carry into the next column:
 ///
 /// ```text
-/// 6 13 20 27 34 41 48   spare
+/// 6 13 20 27 34 41 48   sentinels
 /// 5 12 19 26 33 40 47
 /// ...
 /// 0  7 14 21 28 35 42   bottom row
@@ -31,7 +31,7 @@ impl Cell {
 }
 
 /// A set of cells: a `u64` where the board fits one, and a `u128` otherwise.
-pub(crate) trait Cells:
+pub(crate) trait Bitboard:
     Copy
     + Debug
     + Default
@@ -76,9 +76,9 @@ pub(crate) trait Cells:
     }
 }
 
-macro_rules! impl_cells {
+macro_rules! impl_bitboard {
     ($($word:ty),*) => {$(
-        impl Cells for $word {
+        impl Bitboard for $word {
             const NONE: Self = 0;
 
             #[inline(always)]
@@ -104,11 +104,11 @@ macro_rules! impl_cells {
     )*};
 }
 
-impl_cells!(u64, u128);
+impl_bitboard!(u64, u128);
 
 pub(crate) struct CellIter<C>(C);
 
-impl<C: Cells> Iterator for CellIter<C> {
+impl<C: Bitboard> Iterator for CellIter<C> {
     type Item = Cell;
 
     #[inline(always)]

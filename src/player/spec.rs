@@ -64,9 +64,7 @@ impl PlayerSpec {
         match (BuiltIn::from_name(text), kind.to_ascii_lowercase().as_str(), detail) {
             (Some(player), ..) => Ok(Self::BuiltIn(player)),
             (_, "human", name) => Self::human(name.unwrap_or(UNNAMED)),
-            (_, "level", Some(_)) => {
-                Err(format!("there is no {text}: levels are level:1 to level:10"))
-            }
+            (_, "level", Some(_)) => Err("levels are level:1 to level:10".into()),
             (_, "cmd", Some(line)) if !line.trim().is_empty() => {
                 Ok(Self::Command(line.trim().into()))
             }

@@ -38,7 +38,8 @@ fn entrant(options: &[(&str, String)]) -> Result<Entrant, String> {
     let [("engine", command), own @ ..] = options else {
         return Err(format!("--{} must come after the --engine that it is for", options[0].0));
     };
-    let spec = PlayerSpec::parse_or_command(command)?;
+    let spec = PlayerSpec::parse_or_command(command)
+        .map_err(|cause| format!("there is no {command}: {cause}"))?;
     let mut config = spec.config()?.ok_or("a person cannot play in a match; use flagstone play")?;
     let mut name = spec.name();
     for (option, value) in own {

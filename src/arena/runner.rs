@@ -51,10 +51,8 @@ impl<G: Playable> Match<'_, G> {
         }
         let mut begun = HashMap::new();
         let recall = |entry| self.recall(&entry, &mut standings, &mut begun);
-        let journal = self
-            .folder
-            .map(|folder| Journal::open(folder, Kind::Match, settings, recall))
-            .transpose()?;
+        let open = |folder| Journal::open(folder, Kind::Match, settings, recall);
+        let journal = self.folder.map(open).transpose()?;
         watcher(&standings, None);
         if standings.is_complete() {
             return Ok(standings);
@@ -74,11 +72,8 @@ impl<G: Playable> Match<'_, G> {
         let threads = NonZeroUsize::new(threads).unwrap_or(NonZeroUsize::MIN);
         let first_worker = Mutex::new(Some(first_worker));
         let worker = || {
-            first_worker
-                .lock()
-                .expect(NO_PANIC)
-                .take()
-                .unwrap_or_else(|| Worker::new(settings, stop))
+            let first = first_worker.lock().expect(NO_PANIC).take();
+            first.unwrap_or_else(|| Worker::new(settings, stop))
         };
         let results = Mutex::new((standings, journal, watcher));
         share_out(games, threads, worker, |worker, (fixture, opening)| {
@@ -86,13 +81,9 @@ impl<G: Playable> Match<'_, G> {
             let entry = worker.play(fixture, opening.clone());
             let (standings, journal, watcher) = &mut *results.lock().expect(NO_PANIC);
             if !stop.is_raised() {
-                journal
-                    .iter_mut()
-                    .try_for_each(|it| it.append(&entry))
-                    .inspect_err(|_| stop.raise())?;
-                standings
-                    .add(&entry)
-                    .expect("a worker plays the game that it was given, to the end");
+                let logged = journal.iter_mut().try_for_each(|journal| journal.append(&entry));
+                logged.inspect_err(|_| stop.raise())?;
+                standings.add(&entry).expect("a worker plays its own game to the end");
                 watcher(standings, Some(&entry));
                 if standings.is_complete() {
                     stop.raise();

@@ -21,7 +21,7 @@ pub(crate) struct Fixture {
     pub(super) round: usize,
     /// An index into [`Schedule::pairings`].
     pub(super) pairing: usize,
-    /// The engine that has the first colour, or begins in swap2, and then the other.
+    /// The engine that has the first colour, or begins under an opening rule, and then the other.
     pub(super) seats: [usize; 2],
 }
 

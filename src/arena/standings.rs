@@ -8,10 +8,9 @@ use crate::record::{Ending, Reason};
 use crate::run::journal::Entry;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::ops::Add;
 
 /// Wins, draws and losses.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, derive_more::Add, derive_more::AddAssign)]
 pub(super) struct Results {
     pub(super) wins: u64,
     pub(super) draws: u64,
@@ -39,18 +38,6 @@ impl Results {
     /// The share of the points, which is a half before any game.
     pub(super) fn score(self) -> f64 {
         if self.games() == 0 { 0.5 } else { self.half_points() as f64 / (2 * self.games()) as f64 }
-    }
-}
-
-impl Add for Results {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            wins: self.wins + other.wins,
-            draws: self.draws + other.draws,
-            losses: self.losses + other.losses,
-        }
     }
 }
 
@@ -145,8 +132,7 @@ impl Standings {
 
     fn add_for(&mut self, engine: usize, side: Side, ending: &Ending, entry: &Entry) {
         let (standing, &Ending { outcome, reason, .. }) = (&mut self.engines[engine], ending);
-        let results = &mut standing.tally.by_colour[side];
-        *results = *results + Results::of(outcome, side);
+        standing.tally.by_colour[side] += Results::of(outcome, side);
         if reason.is_fault() && outcome == Outcome::Win(!side) {
             *standing.faults.entry(reason).or_default() += 1;
         }
@@ -154,14 +140,14 @@ impl Standings {
         let own =
             moves.filter(|&(index, _)| Side::after(index) == side).filter_map(|(_, next)| next.ms);
         let name = &self.names[engine];
-        let in_opening = entry.swap2.iter().filter(|step| step.player == *name).map(|step| step.ms);
+        let in_opening = entry.steps.iter().filter(|step| step.player == *name).map(|step| step.ms);
         standing.longest_move_ms = own.chain(in_opening).fold(standing.longest_move_ms, u64::max);
     }
 
     /// `side` and `results` are those of the pairing's first engine.
     fn add_to_pairing(&mut self, fixture: Fixture, side: Side, results: Results) {
         let tally = &mut self.pairings[fixture.pairing];
-        tally.by_colour[side] = tally.by_colour[side] + results;
+        tally.by_colour[side] += results;
         let key = (fixture.round, fixture.pairing);
         let Some(earlier) = self.unpaired.remove(&key) else {
             self.unpaired.insert(key, results.half_points());

@@ -54,7 +54,7 @@ impl<'a, G: Playable> Worker<'a, G> {
 
     /// Plays a game. If the match is stopped meanwhile, the result means nothing.
     pub(super) fn play(&mut self, fixture: Fixture, mut position: G) -> Entry {
-        let (settings, stop, terms) = (self.settings, self.stop, self.settings.terms());
+        let (settings, stop, terms) = (self.settings, self.stop, self.settings.limits.terms());
         let name = |seat: usize| settings.engines[fixture.seats[seat]].name.clone();
         let mut players = fixture.seats.map(|engine| self.take(engine));
         let mut both = players.each_mut().map(|player| &mut **player as &mut dyn Player<G>);
@@ -95,7 +95,7 @@ impl<'a, G: Playable> Worker<'a, G> {
             stones,
             ms: time.as_millis() as u64,
         };
-        let swap2 = turns.into_iter().map(logged).collect();
-        Entry { swap2, transcript, ..Entry::new(&G::into_any(record), fixture.number) }
+        let steps = turns.into_iter().map(logged).collect();
+        Entry { steps, transcript, ..Entry::new(&G::into_any(record), fixture.number) }
     }
 }

@@ -5,6 +5,7 @@ use super::manager::Manager::{self, CGomokuCli, Judge, Piskvork, Qpiskvork, Yixi
 use super::positions::{Positions, holds};
 use super::probe::{AMPLE_MS, Clocks, Probe};
 use super::reading::quoted;
+use super::report::Verdict;
 use crate::player::Playable;
 use crate::player::external::session::Heard;
 use crate::protocol::wire::{InfoKey, Keyword, Reply, UNLIMITED_MS, trimmed};
@@ -18,16 +19,9 @@ const LONG_TURN: Duration = Duration::from_secs(60);
 const TIME_TO_QUIT: Duration = Duration::from_millis(500);
 const NO_LIMIT: i64 = UNLIMITED_MS as i64;
 
-/// How a habit went, short of a fault.
-pub(super) enum Survival {
-    Plain,
-    /// With something that the author should know.
-    Noted(String),
-    /// The check could not be made, for this reason.
-    Untested(&'static str),
-}
+const PASS: Verdict = Verdict::Pass(None);
 
-type Replayed = Result<Survival, Fault>;
+type Replayed = Result<Verdict, Fault>;
 
 pub(super) struct Habit<G: Playable> {
     pub(super) name: String,
@@ -119,7 +113,7 @@ fn start<G: Playable>(probe: &mut Probe<G>) -> Replayed {
         Ok((_, time)) if time > Manager::MOST_TOLERANCE + probe.setup.slack => {
             Err(Fault::new(format!("OK came after {} ms", time.as_millis()), &[CGomokuCli]))
         }
-        Ok(_) => Ok(Survival::Plain),
+        Ok(_) => Ok(PASS),
         Err(forfeit) if forfeit.reason == Reason::Timeout => {
             let cause = format!("{}; is each line ended and flushed?", forfeit.detail);
             Err(Fault::new(cause, &[Piskvork, CGomokuCli]))
@@ -130,7 +124,7 @@ fn start<G: Playable>(probe: &mut Probe<G>) -> Replayed {
 
 /// Ends a habit with one more move, to see that the engine still follows the game.
 fn play_on<G: Playable>(probe: &mut Probe<G>, wishes: &[G::Move]) -> Replayed {
-    probe.turn(wishes).map(|_| Survival::Plain)
+    probe.turn(wishes).map(|_| PASS)
 }
 
 fn play<G: Playable>(probe: &mut Probe<G>) -> Replayed {
@@ -157,7 +151,7 @@ fn empty_board<G: Playable>(probe: &mut Probe<G>) -> Replayed {
 
 fn crowded<G: Playable>(probe: &mut Probe<G>) -> Replayed {
     probe.new_game()?;
-    probe.board(probe.positions.crowded.clone()).map(|_| Survival::Plain)
+    probe.board(probe.positions.crowded.clone()).map(|_| PASS)
 }
 
 fn crlf<G: Playable>(probe: &mut Probe<G>) -> Replayed {
@@ -176,7 +170,7 @@ fn about<G: Playable>(probe: &mut Probe<G>) -> Replayed {
         (line, _) if Reply::is_refusal(&line) => {
             Err(probe.fault(format!("it answered {}", quoted(&line))))
         }
-        _ => probe.start().map(|()| Survival::Plain),
+        _ => probe.start().map(|()| PASS),
     }
 }
 
@@ -206,7 +200,7 @@ fn instant<G: Playable>(probe: &mut Probe<G>) -> Replayed {
 
 fn odd_info<G: Playable>(probe: &mut Probe<G>) -> Replayed {
     let Ok(folder) = tempfile::Builder::new().prefix("engine data ").tempdir() else {
-        return Ok(Survival::Untested("there is no temporary folder for INFO folder"));
+        return Ok(Verdict::Skip("there is no temporary folder for INFO folder"));
     };
     probe.new_game()?;
     probe.info(InfoKey::MaxMemory, NO_LIMIT);
@@ -241,7 +235,7 @@ fn start_again<G: Playable>(probe: &mut Probe<G>) -> Replayed {
 fn restart<G: Playable>(probe: &mut Probe<G>) -> Replayed {
     probe.open()?;
     if !probe.obeys(&Keyword::Restart.alone())? {
-        return Ok(Survival::Noted("refused, so each game gets a new process".into()));
+        return Ok(Verdict::Pass(Some("refused, so each game gets a new process".into())));
     }
     let used = probe.position.moves().to_vec();
     reuse_points(probe, &used)
@@ -254,7 +248,7 @@ fn takeback<G: Playable>(probe: &mut Probe<G>) -> Replayed {
     let undone: Vec<_> = std::iter::from_fn(|| probe.position.undo()).take(2).collect();
     for &stone in &undone {
         if !probe.obeys(&Keyword::Takeback.with(G::wire(stone)))? {
-            return Ok(Survival::Noted("refused, so undo sends the whole board".into()));
+            return Ok(Verdict::Pass(Some("refused, so undo sends the whole board".into())));
         }
     }
     probe.turn(&undone)?;
@@ -281,9 +275,7 @@ fn yxstop<G: Playable>(probe: &mut Probe<G>) -> Replayed {
     probe.tell(&probe.position.board_request());
     probe.flush()?;
     std::thread::sleep(Duration::from_millis(200));
-    probe
-        .expect_move(&Keyword::YxStop.alone().to_lowercase(), Duration::ZERO)
-        .map(|_| Survival::Plain)
+    probe.expect_move(&Keyword::YxStop.alone().to_lowercase(), Duration::ZERO).map(|_| PASS)
 }
 
 /// Opens a game and plays on, with each of so many moves held against the clocks.
@@ -294,7 +286,7 @@ fn timed_moves<G: Playable>(probe: &mut Probe<G>, moves: usize) -> Replayed {
         let Some(next) = probe.turn(&[])? else { break };
         probe.in_time(&next)?;
     }
-    Ok(Survival::Plain)
+    Ok(PASS)
 }
 
 fn turn_clock<G: Playable>(probe: &mut Probe<G>) -> Replayed {
@@ -318,12 +310,12 @@ fn overdrawn<G: Playable>(probe: &mut Probe<G>) -> Replayed {
     probe.new_game()?;
     probe.clocks.left_ms = -20;
     let first = probe.board(probe.positions.opening.clone())?;
-    probe.in_time(&first).map(|()| Survival::Plain)
+    probe.in_time(&first).map(|()| PASS)
 }
 
 /// The turns are longer, since a table may take memory only as it fills.
 fn memory<G: Playable>(probe: &mut Probe<G>) -> Replayed {
-    const UNMEASURED: Survival = Survival::Untested("this system does not tell a process's peak");
+    const UNMEASURED: Verdict = Verdict::Skip("this system does not tell a process's peak");
     if !MEASURES_MEMORY {
         return Ok(UNMEASURED);
     }
@@ -335,14 +327,14 @@ fn memory<G: Playable>(probe: &mut Probe<G>) -> Replayed {
     match peak {
         0 => Ok(UNMEASURED),
         _ if peak > limit => Err(probe.fault(format!("it used {usage}"))),
-        _ => Ok(Survival::Noted(usage)),
+        _ => Ok(Verdict::Pass(Some(usage))),
     }
 }
 
 fn quits_after<G: Playable>(probe: &mut Probe<G>, event: &str) -> Replayed {
     let limit = TIME_TO_QUIT + probe.setup.slack;
     match probe.session.process().exit_status(limit) {
-        Some(_) => Ok(Survival::Plain),
+        Some(_) => Ok(PASS),
         None => Err(probe.fault(format!("it still ran {} ms after {event}", limit.as_millis()))),
     }
 }
@@ -383,5 +375,5 @@ fn puzzles<G: Playable>(probe: &mut Probe<G>) -> Replayed {
             return Err(probe.fault(format!("it played {}, which {how}", G::wire(chosen))));
         }
     }
-    Ok(Survival::Plain)
+    Ok(PASS)
 }

@@ -8,10 +8,10 @@ mod reading;
 mod report;
 
 pub(crate) use manager::Manager;
-pub(crate) use probe::Setup;
+pub(crate) use probe::CheckSetup;
 pub(crate) use report::{Finding, summary};
 
-use self::habits::{Habit, Survival};
+use self::habits::Habit;
 use self::manager::Fault;
 use self::probe::Probe;
 use self::reading::Aspect;
@@ -29,7 +29,7 @@ use strum::IntoEnumIterator;
 type Show<'a> = &'a mut dyn FnMut(&Finding) -> io::Result<()>;
 type Findings = Result<Vec<Finding>, Box<dyn Error>>;
 
-impl Setup {
+impl CheckSetup {
     /// Whether the engine refuses this Gomoku board, and accepts Connect Four's.
     pub(crate) fn plays_connect4(&self, size: Size) -> Result<bool, Box<dyn Error>> {
         let gomoku = positions::gomoku(size, Rule::default());
@@ -92,7 +92,7 @@ impl Setup {
 
 /// What the habits so far have shown of the engine.
 struct Examination<'a> {
-    setup: &'a Setup,
+    setup: &'a CheckSetup,
     says_ok: bool,
     plays: bool,
     /// Each fault of the output, with the exchange that first showed it.
@@ -100,7 +100,7 @@ struct Examination<'a> {
 }
 
 impl Examination<'_> {
-    const CANNOT_PLAY: Verdict = Verdict::Skip { reason: "it must pass play first" };
+    const CANNOT_PLAY: Verdict = Verdict::Skip("it must pass play first");
 
     fn replay<G: Playable>(
         &mut self,
@@ -128,11 +128,9 @@ impl Examination<'_> {
             );
         }
         Ok(match result.map_err(|fault| fault.among(managers)) {
-            Ok(Survival::Plain) => Verdict::Pass { note: None },
-            Ok(Survival::Noted(note)) => Verdict::Pass { note: Some(note) },
-            Ok(Survival::Untested(reason)) => Verdict::Skip { reason },
+            Ok(verdict) => verdict,
             Err(Some(fault)) => Verdict::Fail { fault, exchange },
-            Err(None) => Verdict::Skip { reason: "not needed by these managers" },
+            Err(None) => Verdict::Skip("not needed by these managers"),
         })
     }
 
@@ -140,7 +138,7 @@ impl Examination<'_> {
     fn verdict_on(&self, aspect: Aspect) -> Verdict {
         let remarks = || self.remarks.iter().filter(|remark| remark.0 == aspect);
         let Some((_, first, exchange)) = remarks().next() else {
-            return if self.plays { Verdict::Pass { note: None } } else { Self::CANNOT_PLAY };
+            return if self.plays { Verdict::Pass(None) } else { Self::CANNOT_PLAY };
         };
         let minds =
             |manager: &Manager| remarks().any(|remark| remark.1.minded_by.contains(manager));

@@ -14,7 +14,7 @@ use std::fmt::Display;
 use std::time::Duration;
 
 /// The engine, and the terms on which it is checked.
-pub(crate) struct Setup {
+pub(crate) struct CheckSetup {
     pub(crate) launch: Launch,
     /// What only other managers would do or mind is left out.
     pub(crate) managers: Vec<Manager>,
@@ -37,7 +37,7 @@ pub(super) struct Clocks {
 }
 
 pub(super) struct Probe<'a, G: Playable> {
-    pub(super) setup: &'a Setup,
+    pub(super) setup: &'a CheckSetup,
     pub(super) positions: &'a Positions<G>,
     pub(super) position: G,
     pub(super) clocks: Clocks,
@@ -63,7 +63,7 @@ pub(super) struct Probe<'a, G: Playable> {
 
 impl<'a, G: Playable> Probe<'a, G> {
     pub(super) fn launch(
-        setup: &'a Setup,
+        setup: &'a CheckSetup,
         positions: &'a Positions<G>,
         managers: &'a [Manager],
     ) -> Result<Self, Forfeit> {

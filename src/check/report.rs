@@ -9,9 +9,14 @@ const MOST_LINES: usize = 40;
 const INDENT: &str = "      ";
 
 pub(super) enum Verdict {
-    Pass { note: Option<String> },
-    Fail { fault: Fault, exchange: Vec<String> },
-    Skip { reason: &'static str },
+    /// Perhaps with something that the author should know.
+    Pass(Option<String>),
+    Fail {
+        fault: Fault,
+        exchange: Vec<String>,
+    },
+    /// The check could not be made, for this reason.
+    Skip(&'static str),
 }
 
 /// The result of one check.
@@ -34,9 +39,9 @@ impl Finding {
     pub(crate) fn text(&self) -> String {
         let line = |word| format!("{word}  {:<14} {}", self.name, self.claim);
         match &self.verdict {
-            Verdict::Pass { note: None } => line("pass") + "\n",
-            Verdict::Pass { note: Some(note) } => format!("{} ({note})\n", line("pass")),
-            Verdict::Skip { reason } => format!("{} ({reason})\n", line("skip")),
+            Verdict::Pass(None) => line("pass") + "\n",
+            Verdict::Pass(Some(note)) => format!("{} ({note})\n", line("pass")),
+            Verdict::Skip(reason) => format!("{} ({reason})\n", line("skip")),
             Verdict::Fail { fault, exchange } => {
                 let managers: Vec<_> = fault.minded_by.iter().map(Manager::to_string).collect();
                 let head = [

@@ -1,7 +1,7 @@
 //! `flagstone check`.
 
 use super::Finish;
-use crate::check::{Finding, Manager, Setup, summary};
+use crate::check::{CheckSetup, Finding, Manager, summary};
 use crate::game::GameKind;
 use crate::gomoku::{Rule, Size};
 use crate::player::external::Launch;
@@ -57,7 +57,7 @@ fn chosen<T: Copy + PartialEq>(given: &[T], default: &[T]) -> Vec<T> {
 pub(super) fn run(arguments: &Arguments) -> Finish {
     let mut launch = Launch::parse(&arguments.command)?;
     launch.folder.clone_from(&arguments.dir);
-    let setup = Setup {
+    let setup = CheckSetup {
         launch,
         managers: chosen(&arguments.manager, Manager::ALL),
         turn: Duration::from_millis(arguments.turn_ms),

@@ -87,7 +87,7 @@ impl<'a> Output<'a> {
                 let copies = (2..=usize::MAX).map(|copy| format!("{stem} ({copy})"));
                 let mut names = std::iter::once(stem.clone()).chain(copies);
                 let name = names.find(|name| used.insert(name.to_lowercase())).unwrap_or_default();
-                let path = folder.join(format!("{name}.{}", self.format.extension()));
+                let path = folder.join(format!("{name}.{}", self.format));
                 write_file(&path, text, self.force)?;
             }
             _ if self.format == Format::Psq && !self.held.is_empty() => {

@@ -107,7 +107,7 @@ impl FrontEnd {
             .map_or(!cfg!(windows), |term| term == "dumb" || term.is_empty());
         if self.plain || is_dumb || !is_typed || !io::stdout().is_terminal() {
             let lines = Input::new(io::stdin())
-                .map(|line| line.text.unwrap_or_else(|fault| format!("({fault})")));
+                .map(|line| line.unwrap_or_else(|fault| format!("({fault})")));
             plain::run(&Home::find(), start, lines, is_typed)?;
         } else {
             screen::run(&Home::find(), start)?;

@@ -1,10 +1,11 @@
 //! `flagstone solve`.
 
 use super::Finish;
-use super::lines::{Input, Line};
+use super::lines::Input;
 use crate::connect4::{Position, Size, Solver};
 use crate::game::{Game, GameKind, Outcome, Side};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
@@ -107,28 +108,23 @@ fn strip_empty_board(text: &str) -> Option<&str> {
 impl Run<'_> {
     /// Solves each line of an input. Only a failure to write is an error.
     fn read(&mut self, name: &str, input: io::Result<Input>) -> io::Result<()> {
-        let lines = match input {
-            Ok(lines) => lines,
-            Err(error) => {
-                let place = format!("{name} is neither a position nor a readable file");
-                return self.fault(&place, &error.to_string());
-            }
-        };
-        for Line { number, text } in lines {
+        let unreadable =
+            |error| self.fault(&format!("{name} is neither a position nor a readable file"), error);
+        for (number, text) in (1u64..).zip(input.map_err(unreadable).into_iter().flatten()) {
             let place = format!("{name}, line {number}");
             match text {
                 Ok(text) if text.trim().is_empty() || text.trim_start().starts_with('#') => {}
                 Ok(text) => self.solve(&place, &text)?,
-                Err(cause) => self.fault(&place, &cause)?,
+                Err(cause) => self.fault(&place, cause),
             }
         }
         Ok(())
     }
 
     fn solve(&mut self, place: &str, text: &str) -> io::Result<()> {
-        let (position, known) = match self.parse(text.trim()) {
-            Ok(parsed) => parsed,
-            Err(cause) => return self.fault(place, &cause),
+        let Ok((position, known)) = self.parse(text.trim()).map_err(|e| self.fault(place, e))
+        else {
+            return Ok(());
         };
         let moves =
             if position.moves().is_empty() { EMPTY_BOARD.into() } else { position.to_string() };
@@ -151,12 +147,10 @@ impl Run<'_> {
         if io::stdout().is_terminal() && !self.arguments.check {
             self.complain(&format!("  {}", explain(&position, score)));
         }
-        match known {
-            Some(known) if known != score => {
-                self.fault(place, &format!("the score is {score}, not {known}"))
-            }
-            _ => Ok(()),
+        if let Some(known) = known.filter(|&known| known != score) {
+            self.fault(place, format!("the score is {score}, not {known}"));
         }
+        Ok(())
     }
 
     /// The position on a line, and the known score if one is asked for.
@@ -181,11 +175,9 @@ impl Run<'_> {
         }
     }
 
-    #[allow(clippy::unnecessary_wraps, reason = "every caller returns this as its own result")]
-    fn fault(&mut self, place: &str, cause: &str) -> io::Result<()> {
+    fn fault(&mut self, place: &str, cause: impl Display) {
         self.faults += 1;
         self.complain(&format!("{place}: {cause}"));
-        Ok(())
     }
 
     fn complain(&self, line: &str) {

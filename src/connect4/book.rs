@@ -58,7 +58,6 @@ impl Record {
         Entry { score: (self.0 & 63) as i32 - 32, best_move }
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn new(position: &Position, entry: Entry) -> Self {
         let (code, mirrored) = Code::of(position);
         let column = if mirrored { LAST_COLUMN - entry.best_move.0 } else { entry.best_move.0 };
@@ -72,7 +71,6 @@ pub(crate) struct Book<'a>(&'a [[u8; 8]]);
 
 impl<'a> Book<'a> {
     /// Every position with at most this many stones is in a complete book.
-    #[cfg(any(test, feature = "cli"))]
     pub(crate) const ALL_THROUGH: usize = 8;
     /// With at most this many stones, the engine chooses at random among equally good moves. A
     /// complete book covers every such choice.
@@ -83,7 +81,6 @@ impl<'a> Book<'a> {
     }
 
     /// The bytes that a book begins with.
-    #[cfg(feature = "cli")]
     pub(crate) fn header() -> Vec<u8> {
         [MAGIC.as_slice(), &VERSION.to_le_bytes()].concat()
     }
@@ -100,7 +97,6 @@ impl<'a> Book<'a> {
         }
     }
 
-    #[cfg(any(test, feature = "cli"))]
     pub(crate) fn records(self) -> impl Iterator<Item = Record> {
         self.0.iter().map(|&bytes| Record(u64::from_le_bytes(bytes)))
     }

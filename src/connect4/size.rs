@@ -1,11 +1,11 @@
 //! Board sizes.
 
 use crate::notation;
-use std::fmt;
 use std::str::FromStr;
 
 /// The width and height of a board. The default is 7x6.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("{width}x{height}")]
 pub struct Size {
     width: u8,
     height: u8,
@@ -48,12 +48,6 @@ impl Size {
 impl Default for Size {
     fn default() -> Self {
         Self { width: 7, height: 6 }
-    }
-}
-
-impl fmt::Display for Size {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}x{}", self.width, self.height)
     }
 }
 

@@ -41,7 +41,9 @@ pub trait Player<G: Game> {
     /// As for [`choose`](Self::choose).
     fn swap2(&mut self, position: &G, limits: &Limits) -> Result<Swap2<G::Move>, Forfeit> {
         if !position.moves().is_empty() {
-            return Ok(self.choose(position, limits, &mut |_| {})?.or_swap());
+            let Choice { chosen, score } = self.choose(position, limits, &mut |_| {})?;
+            let is_worse = matches!(score, Some(Score::Estimate(..0) | Score::Loss(_)));
+            return Ok(if is_worse { Swap2::Swap } else { Swap2::Place(vec![chosen]) });
         }
         let turn_time = limits.turn_time.map(|time| time / 3);
         let share = Limits { turn_time, started: None, ..limits.clone() };
@@ -78,14 +80,6 @@ impl<M> Choice<M> {
     /// An engine's answer, which is `None` in a finished game.
     pub(super) fn searched(report: Option<Report<M>>) -> Result<Self, Forfeit> {
         report.map(Self::from).ok_or_else(Forfeit::game_over)
-    }
-
-    /// The move as an answer in swap2, unless its score says that the other colour is better.
-    pub(super) fn or_swap(self) -> Swap2<M> {
-        match self.score {
-            Some(Score::Estimate(..0) | Score::Loss(_)) => Swap2::Swap,
-            _ => Swap2::Place(vec![self.chosen]),
-        }
     }
 }
 

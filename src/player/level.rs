@@ -9,10 +9,10 @@ use crate::game::wins;
 use crate::search::Limits;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
-use std::fmt;
 
 /// A level of strength, from 1 to 10. It displays as `level:5`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, derive_more::Display)]
+#[display("{}", format!("level:{_0}"))]
 pub struct Level(u8);
 
 impl Level {
@@ -35,12 +35,6 @@ impl Level {
     pub(super) fn player<G: Playable>(self, seed: u64) -> Box<dyn Player<G> + Send> {
         let style = G::STYLES[usize::from(self.0 - 1)];
         Box::new(Handicapped { style, engine: G::engine(seed), rng: Rng::seed_from_u64(seed) })
-    }
-}
-
-impl fmt::Display for Level {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("level:{}", self.0))
     }
 }
 

@@ -1,25 +1,20 @@
 //! The limits that `INFO` sets, and the match clock that runs down between them.
 
 use super::wire::{InfoKey, UNLIMITED_MS};
-use crate::search::Limits;
+use crate::search::{Limits, StopSignal};
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
 #[derive(Debug, Default)]
 pub(super) struct InfoLimits {
-    turn: Option<Duration>,
+    /// All but the match clock.
+    search: Limits,
     whole_match: Option<Duration>,
     time_left: Option<Duration>,
     /// Thinking time since `time_left` was sent or the game began, whichever was later.
     spent: Duration,
-    increment: Duration,
     /// The increments over the same span.
     earned: Duration,
-    depth: Option<u32>,
-    nodes: Option<u64>,
-    memory: Option<u64>,
-    hash_size: Option<u64>,
-    threads: Option<NonZeroUsize>,
     pondering: bool,
 }
 
@@ -30,7 +25,7 @@ impl InfoLimits {
         let millis = Duration::from_millis(value.clamp(0, 3_000_000_000_000) as u64);
         let unless_zero = (value > 0).then(|| u64::try_from(value).unwrap_or(u64::MAX));
         match key.parse() {
-            Ok(InfoKey::TimeoutTurn) if value >= 0 => self.turn = Some(millis),
+            Ok(InfoKey::TimeoutTurn) if value >= 0 => self.search.turn_time = Some(millis),
             Ok(InfoKey::TimeoutMatch) if value >= 0 => {
                 self.whole_match = unless_zero.and(Some(millis));
             }
@@ -38,20 +33,20 @@ impl InfoLimits {
                 self.time_left = (value < UNLIMITED_MS.into()).then_some(millis);
                 self.wind_clock();
             }
-            Ok(InfoKey::TimeIncrement) if value >= 0 => self.increment = millis,
+            Ok(InfoKey::TimeIncrement) if value >= 0 => self.search.increment = millis,
             Ok(InfoKey::HashSize) if value >= 0 => {
-                self.hash_size = unless_zero.map(|kibibytes| kibibytes.saturating_mul(1024));
+                self.search.hash_size = unless_zero.map(|kibibytes| kibibytes.saturating_mul(1024));
             }
             Ok(InfoKey::Pondering) if matches!(value, 0 | 1) => self.pondering = value == 1,
             Ok(InfoKey::ThreadNum) if value >= 1 => {
-                self.threads = NonZeroUsize::new(value.min(1024) as usize);
+                self.search.threads = NonZeroUsize::new(value.min(1024) as usize);
             }
-            Ok(InfoKey::MaxMemory) if value >= 0 => self.memory = unless_zero,
+            Ok(InfoKey::MaxMemory) if value >= 0 => self.search.memory = unless_zero,
             // Yixin-Board lifts these two with -1.
             Ok(InfoKey::MaxDepth) if value >= -1 => {
-                self.depth = unless_zero.map(|depth| depth.min(1000) as u32);
+                self.search.depth = unless_zero.map(|depth| depth.min(1000) as u32);
             }
-            Ok(InfoKey::MaxNode) if value >= -1 => self.nodes = unless_zero,
+            Ok(InfoKey::MaxNode) if value >= -1 => self.search.nodes = unless_zero,
             _ => return false,
         }
         true
@@ -67,26 +62,18 @@ impl InfoLimits {
 
     pub(super) fn charge(&mut self, thinking_time: Duration) {
         self.spent += thinking_time;
-        self.earned = self.earned.saturating_add(self.increment);
+        self.earned = self.earned.saturating_add(self.search.increment);
     }
 
     pub(super) fn limits(&self) -> Limits {
         // Increments can carry the clock past the time that the game began with.
-        let start =
-            self.whole_match.filter(|_| self.increment.is_zero() || self.time_left.is_none());
+        let start = self
+            .whole_match
+            .filter(|_| self.search.increment.is_zero() || self.time_left.is_none());
         let clock = self.time_left.into_iter().chain(start).min();
-        Limits {
-            turn_time: self.turn,
-            time_left: clock
-                .map(|clock| clock.saturating_add(self.earned).saturating_sub(self.spent)),
-            increment: self.increment,
-            hash_size: self.hash_size,
-            depth: self.depth,
-            nodes: self.nodes,
-            memory: self.memory,
-            threads: self.threads,
-            ..Limits::default()
-        }
+        let time_left =
+            clock.map(|clock| clock.saturating_add(self.earned).saturating_sub(self.spent));
+        Limits { time_left, stop: StopSignal::default(), ..self.search.clone() }
     }
 }
 

@@ -39,7 +39,7 @@ pub(super) struct Server<D, W> {
     dialect: D,
     inbox: Inbox,
     output: W,
-    settings: InfoLimits,
+    info_limits: InfoLimits,
     block: Option<Block>,
     unsupported: Unsupported,
     /// When the last move went out. A request that was already waiting starts its clock here.
@@ -48,16 +48,16 @@ pub(super) struct Server<D, W> {
 
 impl<D: Dialect, W: Write> Server<D, W> {
     pub(super) fn new(dialect: D, inbox: Inbox, output: W) -> Self {
-        let (settings, unsupported) = Default::default();
-        Self { dialect, inbox, output, settings, block: None, unsupported, last_move_sent: None }
+        let (info_limits, unsupported) = Default::default();
+        Self { dialect, inbox, output, info_limits, block: None, unsupported, last_move_sent: None }
     }
 
     /// Serves until `END`, the end of input, or a reply that cannot be written.
     pub(super) fn run(mut self) -> ControlFlow<()> {
         while let Some(received) = self.inbox.next() {
             self.handle(received)?;
-            if self.settings.pondering() && self.block.is_none() {
-                let limits = self.settings.limits();
+            if self.info_limits.pondering() && self.block.is_none() {
+                let limits = self.info_limits.limits();
                 self.inbox.while_idle(|stop| self.dialect.ponder(&Limits { stop, ..limits }));
             }
         }
@@ -85,7 +85,8 @@ impl<D: Dialect, W: Write> Server<D, W> {
     }
 
     fn set(&mut self, key: &str, value: Option<i128>) {
-        if !value.is_some_and(|value| self.settings.set(key, value) || self.dialect.set(key, value))
+        if !value
+            .is_some_and(|value| self.info_limits.set(key, value) || self.dialect.set(key, value))
         {
             log::info!("ignored INFO {key:?}: the key is not used, or its value is unusable");
         }
@@ -119,7 +120,7 @@ impl<D: Dialect, W: Write> Server<D, W> {
         match response {
             Ok(Response::Lines(lines)) => lines.iter().try_for_each(|line| self.say(line)),
             Ok(Response::NewGame) => {
-                self.settings.wind_clock();
+                self.info_limits.wind_clock();
                 self.say(&Reply::Ok.to_string())
             }
             Ok(Response::Think(task)) => self.think(task, at),
@@ -134,7 +135,7 @@ impl<D: Dialect, W: Write> Server<D, W> {
 
     fn think(&mut self, task: D::Task, asked_at: Instant) -> ControlFlow<()> {
         let started = self.last_move_sent.map_or(asked_at, |sent| sent.max(asked_at));
-        let mut limits = self.settings.limits();
+        let mut limits = self.info_limits.limits();
         limits.started = Some(started);
         let Some(choice) = self.inbox.during_search(|stop| {
             limits.stop = stop;
@@ -153,7 +154,7 @@ impl<D: Dialect, W: Write> Server<D, W> {
             }
             Err(cause) => self.refuse(&cause)?,
         }
-        self.settings.charge(started.elapsed());
+        self.info_limits.charge(started.elapsed());
         self.last_move_sent = Some(Instant::now());
         Continue(())
     }

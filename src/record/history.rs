@@ -114,7 +114,7 @@ impl<G: Game> Record<G> {
 }
 
 /// A record of either game.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::From)]
 pub enum AnyRecord {
     /// Gomoku, under any rule.
     Gomoku(Record<gomoku::Position>),
@@ -132,15 +132,3 @@ macro_rules! with_record {
     };
 }
 pub(crate) use with_record;
-
-impl From<Record<gomoku::Position>> for AnyRecord {
-    fn from(record: Record<gomoku::Position>) -> Self {
-        Self::Gomoku(record)
-    }
-}
-
-impl From<Record<connect4::Position>> for AnyRecord {
-    fn from(record: Record<connect4::Position>) -> Self {
-        Self::Connect4(record)
-    }
-}

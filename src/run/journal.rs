@@ -43,8 +43,8 @@ pub(crate) struct Entry {
     pub(crate) game: StoredGame,
     /// Its place in the schedule, from one. Lines are in the order in which games ended.
     pub(crate) number: usize,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) swap2: Vec<OpeningStep>,
+    #[serde(rename = "swap2", default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) steps: Vec<OpeningStep>,
     /// That of the engine at fault.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) transcript: Vec<String>,
@@ -55,8 +55,8 @@ pub(crate) struct Entry {
 
 impl Entry {
     pub(crate) fn new(record: &AnyRecord, number: usize) -> Self {
-        let (swap2, transcript, labels) = Default::default();
-        Self { game: StoredGame::of(record), number, swap2, transcript, labels }
+        let (steps, transcript, labels) = Default::default();
+        Self { game: StoredGame::of(record), number, steps, transcript, labels }
     }
 }
 

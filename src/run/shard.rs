@@ -1,11 +1,12 @@
 //! One machine's part of a long run.
 
+use derive_more::Display;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
-use std::fmt;
 use std::str::FromStr;
 
 /// Part K of N, written `K/N`. It takes every Nth piece of work, beginning with the Kth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, SerializeDisplay, DeserializeFromStr)]
+#[display("{part}/{parts}")]
 pub(crate) struct Shard {
     part: usize,
     parts: usize,
@@ -30,11 +31,5 @@ impl FromStr for Shard {
             Some((part, parts)) if (1..=parts).contains(&part) => Ok(Self { part, parts }),
             _ => Err("expected K/N, with K from 1 to N, such as 2/8".into()),
         }
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.part, self.parts)
     }
 }

@@ -19,7 +19,7 @@ pub struct Limits {
     pub depth: Option<u32>,
     /// The most positions to visit. Unlike time, this gives the same result on every machine.
     pub nodes: Option<u64>,
-    /// The bytes that the whole process may use. The hash table is sized to fit.
+    /// The bytes that the whole process may use. The transposition table is sized to fit.
     pub memory: Option<u64>,
     /// The threads that a Gomoku search may use, where there are cores and memory for them. The
     /// default is one, which alone repeats exactly. `nodes` counts those of the first thread.
@@ -71,7 +71,7 @@ impl Limits {
         wanted.get().min(Self::most_threads()).min(affordable)
     }
 
-    /// The bytes that a hash table may take, leaving room for the program and its buffers.
+    /// The bytes that a transposition table may take, leaving room for the program and its buffers.
     pub(crate) fn table_bytes(&self) -> usize {
         const WITHOUT_A_LIMIT: u64 = 256 << 20;
         let reserved =

@@ -7,7 +7,7 @@ use std::time::Duration;
 /// The worth of a position to the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Score {
-    /// A guess; more is better. Displays as a plain number.
+    /// A heuristic value; more is better. Displays as a plain number.
     Estimate(i32),
     /// A proven win within this many plies. Displays as `+M7`.
     Win(u32),
@@ -18,7 +18,7 @@ pub enum Score {
 }
 
 impl Score {
-    /// Whether the score is a proof and not a guess.
+    /// Whether the score is a proof and not an estimate.
     pub fn is_forced(self) -> bool {
         !matches!(self, Self::Estimate(_))
     }

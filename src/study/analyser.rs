@@ -72,7 +72,7 @@ pub(crate) trait Studied: Playable {
 }
 
 /// Puts the best line first. A move that is proven to draw makes no proof of the position while
-/// another is a mere guess, so at the top it then counts as an estimate.
+/// another is only estimated, so at the top it then counts as an estimate.
 pub(super) fn sort_best_first<M>(lines: &mut [Line<M>]) {
     lines.sort_by_key(|line| std::cmp::Reverse(line.score.sort_key()));
     if lines.iter().any(|line| !line.score.is_forced()) && lines[0].score == Score::Draw {

@@ -128,7 +128,7 @@ impl<G: Studied> Review<G> {
         };
     }
 
-    /// Before a move is blamed, the side of the comparison that is only a guess gets more time.
+    /// Before a move is blamed, the side of the comparison that is only an estimate gets more time.
     fn look_again_if_it_turns(&mut self, index: usize, analyser: &mut Analyser<G>) {
         let (before, after) = (self.stages[index].score, self.stages[index + 1].score);
         match (before, after) {

@@ -5,7 +5,6 @@
 //! read is never written.
 
 use super::Setup;
-use super::scores::Finished;
 use crate::notation::printable;
 use crate::record::formats::StoredGame;
 use crate::storage::{read_if_present, replace_file};
@@ -24,22 +23,16 @@ pub(super) trait Document: Default + Serialize + DeserializeOwned {
     const FILE: &str;
 }
 
-/// The defaults for the menu's new games.
-#[derive(Default, Serialize, Deserialize)]
-pub(super) struct Defaults {
-    pub(super) setup: Setup,
-}
-
-#[derive(Default, Serialize, Deserialize)]
-pub(super) struct Results {
-    /// Oldest first.
-    pub(super) results: Vec<Finished>,
-}
-
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Unfinished {
     /// The one played last comes first.
     pub(super) games: Vec<Kept>,
+}
+
+/// The defaults for the menu's new games.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Defaults {
+    pub(super) setup: Setup,
 }
 
 /// A game that can be continued.
@@ -56,10 +49,6 @@ pub(super) struct Kept {
 
 impl Document for Defaults {
     const FILE: &str = "settings.json";
-}
-
-impl Document for Results {
-    const FILE: &str = "scores.json";
 }
 
 impl Document for Unfinished {

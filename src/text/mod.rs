@@ -3,6 +3,7 @@
 //! A `session` holds one game and carries out `command`s. It shows itself as a `view`, which either
 //! front end can draw: the full `screen`, or `plain` lines. `home` keeps what outlasts a run.
 
+mod background;
 mod command;
 mod games;
 mod home;

@@ -3,7 +3,7 @@
 use super::command::{Command, HELP, LEGEND, file_named};
 use super::menu::{Item, store_setup, stored_setup};
 use super::session::{Event, Session, Waiting};
-use super::view::{Content, Grid, Spot, View};
+use super::view::{Content, Spot, View};
 use super::{Home, Setup, Start, scores};
 use crate::game::Side;
 use crate::notation::printable;
@@ -254,7 +254,7 @@ fn interrupts(line: &str, is_typed: bool) -> bool {
 fn picture(view: &View) -> String {
     let grid = &view.grid;
     let mut lines = vec![String::new(), view.title.clone()];
-    lines.extend(board_lines(grid));
+    lines.extend(grid.lines());
     let top = |x| grid.at(Spot { x, y: grid.height - 1 }).content;
     let full = (0..grid.width).filter(|&x| grid.has_gravity && matches!(top(x), Content::Stone(_)));
     lines.extend(
@@ -272,24 +272,4 @@ fn picture(view: &View) -> String {
     }
     lines.push(view.status.clone());
     lines.join("\n") + "\n"
-}
-
-/// The column labels, then the rows from the top.
-pub(super) fn board_lines(grid: &Grid) -> Vec<String> {
-    let labels: Vec<_> = (0..grid.width).map(|x| format!("{:>2}", grid.column_label(x))).collect();
-    let rows = (0..grid.height).rev().map(|y| row(grid, y));
-    [format!("   {}", labels.join(" "))].into_iter().chain(rows).collect()
-}
-
-fn row(grid: &Grid, y: u8) -> String {
-    let mut row = if grid.has_gravity { "   ".into() } else { format!("{:>2} ", y + 1) };
-    for square in (0..grid.width).map(|x| grid.at(Spot { x, y })) {
-        let (open, close) = match square {
-            _ if square.is_winning => ('[', ']'),
-            _ if square.is_last => ('(', ')'),
-            _ => (' ', ' '),
-        };
-        row.extend([open, grid.symbol(square.content), close]);
-    }
-    row.trim_end().into()
 }

@@ -1,7 +1,6 @@
 //! The score table, worked out afresh from the list of finished games.
 
-use super::Home;
-use super::home::Results;
+use super::home::{Document, Home};
 use super::view::counted;
 use crate::game::{GameKind, Side};
 use crate::player::{BuiltIn, Level, PlayerSpec};
@@ -13,6 +12,16 @@ use strum::IntoEnumIterator;
 /// Where a player who is not a level begins, and how far one game can move the rating.
 const FIRST_RATING: f64 = 1000.0;
 const RATING_STEP: f64 = 40.0;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Results {
+    /// Oldest first.
+    pub(super) results: Vec<Finished>,
+}
+
+impl Document for Results {
+    const FILE: &str = "scores.json";
+}
 
 /// One finished game.
 #[derive(Clone, Debug, Serialize, Deserialize)]

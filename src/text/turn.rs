@@ -1,13 +1,13 @@
-//! One player's turn, on a thread of its own, so that the front end stays live meanwhile.
+//! One player's turn, in the background.
 
+use super::background::Background;
 use super::games::BoardGame;
 use super::human::Human;
 use crate::player::{Player, Terms, take_turn};
 use crate::record::Record;
-use crate::search::{Report, StopSignal};
+use crate::search::Report;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 /// A computer player, which outlasts its turns.
@@ -16,11 +16,11 @@ pub(super) type Computer<G> = Arc<Mutex<Box<dyn Player<G> + Send>>>;
 /// A turn in progress. Dropping it stops the player, and discards whatever it would have played.
 pub(super) struct Turn<G: BoardGame> {
     began: Instant,
-    stop: StopSignal,
-    thread: Option<JoinHandle<Record<G>>>,
     reports: Receiver<Report<G::Move>>,
     /// Where the move goes, if it is a person's.
     person: Option<Sender<G::Move>>,
+    /// Gives the record with the move or the forfeit.
+    pub(super) work: Background<Record<G>>,
 }
 
 impl<G: BoardGame> Turn<G> {
@@ -32,21 +32,20 @@ impl<G: BoardGame> Turn<G> {
     ) -> Self {
         let (mut human, moves) = Human::new();
         let person = computer.is_none().then_some(moves);
-        let (stop, (reporter, reports)) = (StopSignal::default(), channel());
-        let signal = stop.clone();
-        let thread = std::thread::spawn(move || {
+        let (reporter, reports) = channel();
+        let work = Background::start(move |stop| {
             let mut computer =
                 computer.as_ref().map(|it| it.lock().unwrap_or_else(PoisonError::into_inner));
             let player: &mut dyn Player<G> = match &mut computer {
                 Some(computer) => &mut ***computer,
                 None => &mut human,
             };
-            take_turn(&mut record, player, &terms, &signal, &mut |report| {
+            take_turn(&mut record, player, &terms, &stop, &mut |report| {
                 drop(reporter.send(report.clone()));
             });
             record
         });
-        Self { began: Instant::now(), stop, thread: Some(thread), reports, person }
+        Self { began: Instant::now(), reports, person, work }
     }
 
     pub(super) fn elapsed(&self) -> Duration {
@@ -57,10 +56,6 @@ impl<G: BoardGame> Turn<G> {
         self.person.is_some()
     }
 
-    pub(super) fn is_done(&self) -> bool {
-        self.thread.as_ref().is_none_or(JoinHandle::is_finished)
-    }
-
     /// Hands a person's move to the player. It is too late if the time has just run out.
     pub(super) fn submit(&self, chosen: G::Move) {
         let _ = self.person.as_ref().map(|person| person.send(chosen));
@@ -69,19 +64,5 @@ impl<G: BoardGame> Turn<G> {
     /// The newest report since the last call.
     pub(super) fn latest_report(&self) -> Option<Report<G::Move>> {
         self.reports.try_iter().last()
-    }
-
-    /// Waits for the player, and returns the record with its move or its forfeit.
-    pub(super) fn finish(&mut self) -> Option<Record<G>> {
-        let joined = self.thread.take()?.join();
-        Some(joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    }
-}
-
-impl<G: BoardGame> Drop for Turn<G> {
-    fn drop(&mut self) {
-        self.stop.raise();
-        self.person = None;
-        self.thread.take().map(JoinHandle::join);
     }
 }

@@ -88,6 +88,27 @@ impl Grid {
             Content::Threat(None, _) => '+',
         }
     }
+
+    /// The board in ASCII: the column labels, then the rows from the top.
+    pub(super) fn lines(&self) -> Vec<String> {
+        let labels: Vec<_> =
+            (0..self.width).map(|x| format!("{:>2}", self.column_label(x))).collect();
+        let rows = (0..self.height).rev().map(|y| self.row(y));
+        [format!("   {}", labels.join(" "))].into_iter().chain(rows).collect()
+    }
+
+    fn row(&self, y: u8) -> String {
+        let mut row = if self.has_gravity { "   ".into() } else { format!("{:>2} ", y + 1) };
+        for square in (0..self.width).map(|x| self.at(Spot { x, y })) {
+            let (open, close) = match square {
+                _ if square.is_winning => ('[', ']'),
+                _ if square.is_last => ('(', ')'),
+                _ => (' ', ' '),
+            };
+            row.extend([open, self.symbol(square.content), close]);
+        }
+        row.trim_end().into()
+    }
 }
 
 pub(super) struct SideView {

@@ -8,12 +8,11 @@ use self::progress::Progress;
 use super::Finish;
 use crate::arena::openings::OpeningSource;
 use crate::arena::runner::Match;
-use crate::arena::settings::MatchSettings;
+use crate::arena::settings::{MatchLimits, MatchSettings};
 use crate::arena::sprt::Sprt;
 use crate::arena::table::table;
 use crate::game::GameKind;
 use crate::gomoku::Rule;
-use crate::player::external::Launch;
 use crate::player::{Playable, PlayerConfig};
 use crate::record::{Assumptions, with_record};
 use crate::run::Shard;
@@ -24,12 +23,9 @@ use std::error::Error;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
 
 /// The exit status of a program that Ctrl-C has ended.
 const INTERRUPTED: u8 = 130;
-/// The protocol's times are 32-bit.
-const MAX_MS: u64 = i32::MAX as u64;
 
 #[derive(clap::Args)]
 #[command(
@@ -62,7 +58,7 @@ pub(super) struct Arguments {
     #[command(flatten, next_help_heading = "Board and openings")]
     board: BoardOptions,
     #[command(flatten, next_help_heading = "Limits")]
-    limits: LimitOptions,
+    limits: MatchLimits,
 }
 
 #[derive(clap::Args)]
@@ -90,36 +86,6 @@ struct BoardOptions {
     max_moves: Option<u16>,
 }
 
-#[derive(clap::Args)]
-struct LimitOptions {
-    /// The time for each move [default: 1000 if there is no other limit on the search]
-    #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(..=MAX_MS))]
-    turn_ms: Option<u64>,
-    /// The time for all of an engine's moves in one game
-    #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(1..=MAX_MS))]
-    match_ms: Option<u64>,
-    /// The nodes for each move, sent as INFO max_node
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
-    #[allow(clippy::doc_markdown, reason = "this is help text")]
-    nodes: Option<u64>,
-    /// The depth for each move, sent as INFO max_depth
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
-    #[allow(clippy::doc_markdown, reason = "this is help text")]
-    depth: Option<u32>,
-    /// The memory for an engine and its child processes
-    #[arg(long, value_name = "MB", value_parser = value_parser!(u32).range(1..))]
-    memory_mb: Option<u32>,
-    /// How far past a time limit a move may come
-    #[arg(long, value_name = "MS", default_value_t = Launch::TOLERANCE_MS)]
-    tolerance_ms: u64,
-    /// The time for an engine to start and answer START
-    #[arg(long, value_name = "MS", default_value_t = Launch::START_UP_MS, value_parser = value_parser!(u64).range(1..))]
-    startup_ms: u64,
-    /// Start new processes for each game, in place of RESTART
-    #[arg(long)]
-    fresh: bool,
-}
-
 pub(super) fn run(arguments: &Arguments) -> Finish {
     let BoardOptions { size, rule, swap2, .. } = arguments.board;
     if arguments.game != GameKind::Gomoku && (rule.is_some() || swap2) {
@@ -131,7 +97,7 @@ pub(super) fn run(arguments: &Arguments) -> Finish {
 
 fn play<G: Playable>(arguments: &Arguments, empty: &G) -> Finish {
     let settings = settings(arguments, empty)?;
-    if settings.memory_mb.is_some() && !sys::process::MEASURES_MEMORY {
+    if settings.limits.memory_mb.is_some() && !sys::process::MEASURES_MEMORY {
         let warning = "engines are told the memory limit, but this system cannot check it";
         writeln!(io::stderr(), "warning: {warning}")?;
     }
@@ -160,22 +126,10 @@ fn settings<G: Playable>(
     empty: &G,
 ) -> Result<MatchSettings, Box<dyn Error>> {
     let (board, sprt) = (&arguments.board, arguments.sprt);
-    let LimitOptions {
-        turn_ms,
-        match_ms,
-        nodes,
-        depth,
-        memory_mb,
-        tolerance_ms,
-        startup_ms,
-        fresh,
-    } = arguments.limits;
     let mut engines = arguments.engines.entrants()?;
     for entrant in &mut engines {
         if let PlayerConfig::Program(launch) = &mut entrant.config {
-            (launch.memory, launch.fresh) = (memory_mb.map(|mb| u64::from(mb) << 20), fresh);
-            [launch.start_up, launch.tolerance] =
-                [startup_ms, tolerance_ms].map(Duration::from_millis);
+            arguments.limits.apply_to(launch);
         }
     }
     if sprt.is_some() && engines.len() > 2 {
@@ -187,7 +141,6 @@ fn settings<G: Playable>(
         None => OpeningSource::Stones(board.opening_stones.unwrap_or(G::OPENING_STONES).into()),
     };
     let (size, rule) = empty.size_and_rule();
-    let is_unlimited = match_ms.is_none() && nodes.is_none() && depth.is_none();
     Ok(MatchSettings {
         game: G::KIND,
         rule,
@@ -200,13 +153,6 @@ fn settings<G: Playable>(
         openings,
         seed: board.seed,
         max_moves: board.max_moves.map(usize::from),
-        turn_ms: turn_ms.or(is_unlimited.then_some(1000)),
-        match_ms,
-        nodes,
-        depth,
-        memory_mb,
-        tolerance_ms,
-        startup_ms,
-        fresh,
+        limits: arguments.limits.or_default_turn(),
     })
 }

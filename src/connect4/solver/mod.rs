@@ -7,14 +7,15 @@ mod root;
 mod tests;
 mod tt;
 
-pub(crate) use root::{Solution, SolveMode, solve};
+pub(crate) use null_window::SolveMode;
+pub(crate) use root::{Solution, solve};
 pub(crate) use tt::TranspositionTable;
 
 use super::board::{AnyLayout, with_layout};
 use super::book::Book;
 use super::score::lose_next;
 use super::{Position, Size};
-use crate::game::{Game, Outcome};
+use crate::game::{Game, Outcome, after};
 use crate::search::{Clock, Limits};
 use std::fmt;
 use std::num::NonZeroUsize;
@@ -102,10 +103,7 @@ impl Solver {
     /// The score that each column would give the side to move, from the left. It is `None` where
     /// the column cannot be played.
     pub fn solve_columns(&mut self, position: &Position) -> Vec<Option<i32>> {
-        let score_of = |column| {
-            let mut next = position.clone();
-            next.play(column).ok().map(|()| -self.solve(&next))
-        };
+        let score_of = |column| after(position, column).map(|next| -self.solve(&next));
         position.size().columns().map(score_of).collect()
     }
 }

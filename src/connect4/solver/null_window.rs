@@ -7,7 +7,6 @@
 //! Threads divide the tree by a simplified ABDADA: each marks the nodes that it is searching, and
 //! defers a move whose node another has marked.
 
-use super::SolveMode;
 use super::tt::{Generation, TranspositionTable};
 use crate::connect4::board::{Bitboard, Cell, Key, Layout, MAX_MOVES, Node};
 use crate::connect4::score::{Bounds, lose_next, win_now};
@@ -18,6 +17,17 @@ use crate::simd::Instructions;
 const PARALLEL_CELLS: i32 = 20;
 /// How often the table is told of the nodes searched.
 const AGEING_INTERVAL: u64 = 1 << 12;
+
+/// How to solve a position that is not over.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum SolveMode {
+    /// The move is whichever best one the search met, which depends on the table.
+    AnyMove,
+    /// The move is the best one that comes first in `Position::columns_by_preference`.
+    PreferredMove,
+    /// As `AnyMove`, while other threads work on the same position.
+    Parallel,
+}
 
 /// A move, and the position after it and any forced replies.
 #[derive(Clone, Copy)]

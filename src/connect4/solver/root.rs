@@ -1,23 +1,12 @@
 //! The solver's root, an MTD driver: a series of null-window searches narrows the score to a value.
 
-use super::null_window::{Child, NullWindowSearch};
+use super::null_window::{Child, NullWindowSearch, SolveMode};
 use super::tt::TranspositionTable;
 use crate::connect4::board::{Bitboard, Layout, Node};
 use crate::connect4::score::{Bounds, lose_next, win_now};
 use crate::connect4::{Column, Position};
 use crate::search::Clock;
 use crate::simd::{Avx2, Baseline, Instructions};
-
-/// How to solve a position that is not over.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum SolveMode {
-    /// The move is whichever best one the search met, which depends on the table.
-    AnyMove,
-    /// The move is the best one that comes first in [`Position::columns_by_preference`].
-    PreferredMove,
-    /// As `AnyMove`, while other threads work on the same position.
-    Parallel,
-}
 
 /// The result of a search, which may have been stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

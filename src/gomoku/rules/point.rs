@@ -79,7 +79,8 @@ impl NotationError {
 }
 
 /// The width and height of a board. The default is 15x15.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("{width}x{height}")]
 pub struct Size {
     width: u8,
     height: u8,
@@ -141,12 +142,6 @@ impl Size {
 impl Default for Size {
     fn default() -> Self {
         Self { width: 15, height: 15 }
-    }
-}
-
-impl fmt::Display for Size {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}x{}", self.width, self.height)
     }
 }
 

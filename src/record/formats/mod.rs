@@ -50,11 +50,13 @@ pub fn save(path: &Path, record: &AnyRecord) -> Result<(), FileError> {
     replace_file(path, text.as_bytes()).map_err(|cause| FileError::new(path, cause))
 }
 
-/// The formats that can be written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The formats that can be written. Each displays as its extension.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum Format {
     /// One game a line: h8i9j8, or column digits
+    #[strum(to_string = "txt")]
     Moves,
     /// Piskvork's format, one game to a file
     Psq,
@@ -65,18 +67,8 @@ pub(crate) enum Format {
 }
 
 impl Format {
-    pub(crate) fn extension(self) -> &'static str {
-        match self {
-            Self::Moves => "txt",
-            Self::Psq => "psq",
-            Self::Sgf => "sgf",
-            Self::Jsonl => "jsonl",
-        }
-    }
-
     pub(crate) fn of_extension(path: &Path) -> Option<Self> {
-        let all = [Self::Moves, Self::Psq, Self::Sgf, Self::Jsonl];
-        all.into_iter().find(|format| has_extension(path, format.extension()))
+        path.extension()?.to_str()?.parse().ok()
     }
 
     /// One game as text, or why the format cannot hold it.

@@ -49,16 +49,16 @@ impl Process {
     }
 
     /// The next piece of output, which is empty at the end of it, or `None` if none came in time.
-    pub(crate) fn receive(&mut self, patience: Duration) -> Option<&[u8]> {
-        self.link.receive(patience)
+    pub(crate) fn receive(&mut self, timeout: Duration) -> Option<&[u8]> {
+        self.link.receive(timeout)
     }
 
     /// How the program ended, if it has or does so in time.
-    pub(crate) fn exit_status(&mut self, patience: Duration) -> Option<ExitStatus> {
+    pub(crate) fn exit_status(&mut self, timeout: Duration) -> Option<ExitStatus> {
         let (started, mut pause) = (Instant::now(), Duration::from_micros(100));
         loop {
             let status = self.child.try_wait().ok()?;
-            if status.is_some() || started.elapsed() >= patience {
+            if status.is_some() || started.elapsed() >= timeout {
                 return status;
             }
             std::thread::sleep(pause);
@@ -76,9 +76,9 @@ impl Process {
     }
 
     /// Closes the program's input and gives it some time to end by itself.
-    pub(crate) fn finish(mut self, patience: Duration) {
+    pub(crate) fn finish(mut self, timeout: Duration) {
         self.close_input();
-        self.exit_status(patience);
+        self.exit_status(timeout);
     }
 }
 

@@ -44,10 +44,10 @@ impl Link {
         self.input = None;
     }
 
-    pub(super) fn receive(&mut self, patience: Duration) -> Option<&[u8]> {
+    pub(super) fn receive(&mut self, timeout: Duration) -> Option<&[u8]> {
         let mut request =
             libc::pollfd { fd: self.output.as_raw_fd(), events: libc::POLLIN, revents: 0 };
-        let millis = patience.as_micros().div_ceil(1000).try_into().unwrap_or(libc::c_int::MAX);
+        let millis = timeout.as_micros().div_ceil(1000).try_into().unwrap_or(libc::c_int::MAX);
         // SAFETY: the pointer is to one valid request, as the count says.
         if unsafe { libc::poll(&raw mut request, 1, millis) } <= 0 {
             return None;

@@ -65,8 +65,8 @@ impl Link {
         self.input = None;
     }
 
-    pub(super) fn receive(&mut self, patience: Duration) -> Option<&[u8]> {
-        self.piece = match self.output.recv_timeout(patience) {
+    pub(super) fn receive(&mut self, timeout: Duration) -> Option<&[u8]> {
+        self.piece = match self.output.recv_timeout(timeout) {
             Err(RecvTimeoutError::Timeout) => return None,
             result => result.unwrap_or_default(),
         };

@@ -5,7 +5,6 @@ use crate::game::{Outcome, Side};
 use crate::gomoku::{Forbidden, Foul, Point};
 use crate::study::{Line, Threat};
 use crate::text::games::BoardGame;
-use crate::text::plain::board_lines;
 use std::fmt::Write;
 
 /// An estimate's later moves mean little.
@@ -13,7 +12,7 @@ const MOVES_OF_AN_ESTIMATE: usize = 12;
 
 pub(crate) fn analysis<G: BoardGame>(position: &G, lines: &[Line<G::Move>]) -> String {
     let (grid, mover) = (position.grid(true), position.side_to_move());
-    let mut text = format!("{}\n{}\n", position.title(), board_lines(&grid).join("\n"));
+    let mut text = format!("{}\n{}\n", position.title(), grid.lines().join("\n"));
     let [first, second] =
         Side::BOTH.map(|side| format!("{} {}", grid.letter(side), colour::<G>(side)));
     let _ = writeln!(text, "{first}, {second}, ( ) last move; small letters and + mark threats\n");

@@ -69,13 +69,7 @@ impl Chooser {
 
 /// Opens the game that `start` begins, or stays and says why not.
 fn open_game(start: Start, home: &Home, message: &mut String) -> Next {
-    game_page(start, home).map_or_else(
-        |fault| {
-            *message = fault + ".";
-            Next::Stay
-        },
-        Next::Open,
-    )
+    game_page(start, home).map_err(|fault| *message = fault + ".").map_or(Next::Stay, Next::Open)
 }
 
 pub(super) struct MenuPage {

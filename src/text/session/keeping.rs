@@ -6,8 +6,8 @@ use crate::game::Outcome;
 use crate::record::formats::StoredGame;
 use crate::record::{Ending, Reason, save};
 use crate::text::games::BoardGame;
-use crate::text::home::{Kept, Results, Unfinished};
-use crate::text::scores::{Finished, Winner};
+use crate::text::home::{Kept, Unfinished};
+use crate::text::scores::{Finished, Results, Winner};
 use std::path::PathBuf;
 
 /// How many unfinished games are kept. The one played longest ago gives way.

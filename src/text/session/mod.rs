@@ -8,7 +8,7 @@ mod state;
 use self::state::State;
 use super::command::Command;
 use super::games::BoardGame;
-use super::home::Unfinished;
+use super::home::{Kept, Unfinished};
 use super::view::View;
 use super::{Home, Setup};
 use crate::game::GameKind;
@@ -108,15 +108,10 @@ impl Start {
             Self::Continue => {
                 let games = home.read::<Unfinished>()?.games;
                 let kept = games.into_iter().next().ok_or("There is no unfinished game")?;
-                let record = kept
-                    .record
-                    .record()
-                    .map_err(|fault| format!("The unfinished game is damaged: {fault}"))?;
-                let fresh = Context::new(home, kept.setup, Some(kept.seed));
-                open(
-                    record,
-                    Context { id: kept.id, helped: kept.helped, scored: kept.scored, ..fresh },
-                )
+                let Kept { id, setup, seed, helped, scored, record } = kept;
+                let damaged = |fault| format!("The unfinished game is damaged: {fault}");
+                let fresh = Context::new(home, setup, Some(seed));
+                open(record.record().map_err(damaged)?, Context { id, helped, scored, ..fresh })
             }
             Self::Load(path) => open_file(&path, home),
         }

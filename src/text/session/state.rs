@@ -136,7 +136,7 @@ impl<G: BoardGame> State<G> {
     fn finish_turn(&mut self) {
         let Some(mut turn) = self.turn.take() else { return };
         let (side, moves_before) = (self.mover(), self.record.moves().len());
-        let Some(record) = turn.finish() else { return };
+        let Some(record) = turn.work.finish() else { return };
         self.record = record;
         self.thought = turn.latest_report().map(|report| (side, report)).or(self.thought.take());
         if self.record.moves().len() > moves_before {
@@ -350,7 +350,7 @@ impl<G: BoardGame> Session for State<G> {
         if let Some(report) = self.turn.as_ref().and_then(Turn::latest_report) {
             self.thought = Some((self.mover(), report));
         }
-        if self.turn.as_ref().is_some_and(Turn::is_done) {
+        if self.turn.as_ref().is_some_and(|turn| turn.work.is_done()) {
             self.finish_turn();
         }
         self.start_turn();

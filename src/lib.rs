@@ -22,7 +22,7 @@
 
 #![cfg_attr(
     not(feature = "cli"),
-    allow(dead_code, unused_imports, reason = "the front end uses the rest, and its build checks")
+    allow(unused, reason = "the front end uses the rest, and its build checks")
 )]
 
 #[cfg(feature = "cli")]

@@ -4,10 +4,13 @@ use std::time::Duration;
 
 /// Reads a time from a millisecond to about a hundred days. A bare number is seconds.
 pub(crate) fn parse(text: &str) -> Option<Duration> {
-    let unit = if text.ends_with(char::is_alphabetic) { "" } else { "s" };
-    // The zero lets a fraction begin with its point.
-    let time = humantime::parse_duration(&format!("0{}{unit}", text.to_ascii_lowercase())).ok()?;
-    let millis = time.as_secs_f64() * 1000.0;
+    let seconds = |text: &str| Some(humantime::parse_duration(text).ok()?.as_secs_f64());
+    let text =
+        text.to_ascii_lowercase() + if text.ends_with(char::is_alphabetic) { "" } else { "s" };
+    // With one unit any decimal number is read, though `humantime` refuses some, such as `.5`.
+    let (number, unit) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
+    let scaled = number.trim().parse::<f64>().ok().zip(seconds(&format!("1{unit}")));
+    let millis = 1000.0 * scaled.map(|(number, unit)| number * unit).or_else(|| seconds(&text))?;
     (1.0..1e10).contains(&millis).then(|| Duration::from_millis(millis.round() as u64))
 }
 
@@ -24,9 +27,9 @@ mod tests {
 
     #[test]
     fn times_take_units() {
-        let read =
-            ["90", "1.5M", "250 ms", ".5", "1m 30s"].map(|text| format(parse(text).unwrap()));
-        assert_eq!(read, ["90s", "90s", "250ms", "500ms", "90s"]);
+        let read = ["90", "1.5M", "250 ms", ".5", "+5.", "1m 30s"]
+            .map(|text| format(parse(text).unwrap()));
+        assert_eq!(read, ["90s", "90s", "250ms", "500ms", "5s", "90s"]);
         assert_eq!(["-1", "soon", "1e99", "", "nan"].map(parse), [None; 5]);
     }
 }

@@ -79,6 +79,7 @@ fn play_and_match_take_a_program_with_or_without_cmd() {
 fn searches(network: &Path) -> Vec<Output> {
     let script = b"INFO seed 1\nINFO max_node 3000\nSTART 15\nBOARD\n7,7,1\n8,8,2\nDONE\n";
     let joined = format!("--network={}", network.display());
+    #[cfg_attr(not(feature = "cli"), allow(unused_mut))]
     let mut outputs = vec![
         feed(command(GOMOKU).args(["--other", "--network"]).arg(network), script),
         feed(command(GOMOKU).args([&joined, "other"]), script),

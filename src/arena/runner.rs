@@ -68,7 +68,7 @@ impl<G: Playable> Match<'_, G> {
             }
             (fixture, Arc::clone(&latest.1))
         });
-        let threads = self.concurrency.min(standings.schedule.games() - standings.played());
+        let threads = self.concurrency.min(standings.schedule.games - standings.played());
         let threads = NonZeroUsize::new(threads).unwrap_or(NonZeroUsize::MIN);
         let first_worker = Mutex::new(Some(first_worker));
         let worker = || {

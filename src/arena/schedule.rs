@@ -7,10 +7,11 @@ use std::ops::Range;
 /// A shard has whole rounds, and its games keep the numbers that they have in the whole match.
 #[derive(Clone, Debug)]
 pub(crate) struct Schedule {
-    pairings: Vec<[usize; 2]>,
+    pub(super) pairings: Vec<[usize; 2]>,
     games_each: usize,
     shard: Shard,
-    games: usize,
+    /// How many games the shard has.
+    pub(crate) games: usize,
 }
 
 /// One game of the schedule.
@@ -33,15 +34,6 @@ impl Schedule {
         let all = Self { pairings, games_each, shard, games: 0 };
         let rounds = (0..games_each.div_ceil(2)).filter(|&round| shard.has(round));
         Self { games: rounds.map(|round| all.games_in(round)).sum(), ..all }
-    }
-
-    pub(super) fn pairings(&self) -> &[[usize; 2]] {
-        &self.pairings
-    }
-
-    /// How many games the shard has.
-    pub(crate) fn games(&self) -> usize {
-        self.games
     }
 
     /// The number of the whole match's last game.

@@ -87,7 +87,7 @@ impl Standings {
             engines: vec![Standing::default(); names.len()],
             names,
             sprt,
-            pairings: vec![Tally::default(); schedule.pairings().len()],
+            pairings: vec![Tally::default(); schedule.pairings.len()],
             schedule,
             unpaired: HashMap::new(),
             fingerprints: HashSet::new(),
@@ -118,7 +118,7 @@ impl Standings {
         for side in Side::BOTH {
             self.add_for(by_colour[side], side, &ending, entry);
         }
-        let first = self.schedule.pairings()[fixture.pairing][0];
+        let first = self.schedule.pairings[fixture.pairing][0];
         let side = if by_colour[0] == first { Side::First } else { Side::Second };
         self.add_to_pairing(fixture, side, Results::of(ending.outcome, side));
 
@@ -156,7 +156,7 @@ impl Standings {
         let mut pair = Pentanomial::default();
         pair.0[(earlier + results.half_points()) as usize] = 1;
         tally.pairs += pair;
-        let [first, second] = self.schedule.pairings()[fixture.pairing];
+        let [first, second] = self.schedule.pairings[fixture.pairing];
         self.engines[first].tally.pairs += pair;
         self.engines[second].tally.pairs += pair.reversed();
     }
@@ -188,6 +188,6 @@ impl Standings {
 
     /// Whether every game is played, or the SPRT needs no more.
     pub(crate) fn is_complete(&self) -> bool {
-        self.played == self.schedule.games() || self.verdict().is_some()
+        self.played == self.schedule.games || self.verdict().is_some()
     }
 }

@@ -42,15 +42,14 @@ pub(crate) fn running_score(standings: &Standings) -> String {
 /// The final report. `colours` names the sides.
 pub(crate) fn table(standings: &Standings, colours: [&str; 2]) -> String {
     let (played, distinct) = (standings.played(), standings.distinct());
-    let mut text =
-        format!("{played} of {} games, {distinct} distinct\n", standings.schedule.games());
+    let mut text = format!("{played} of {} games, {distinct} distinct\n", standings.schedule.games);
     if played == 0 {
         return text;
     }
     text += &engine_tables(standings, colours);
     if standings.pairings.len() > 1 {
         let header = ["Pairing", "Games", "Results", "Score", "Elo (95% interval)"];
-        let pairings = standings.schedule.pairings().iter().zip(&standings.pairings);
+        let pairings = standings.schedule.pairings.iter().zip(&standings.pairings);
         let rows = pairings.map(|(pairing, tally)| {
             let names = pairing.map(|engine| name(standings, engine)).join(" - ");
             let (total, elo) = (tally.total(), tally.elo().to_string());

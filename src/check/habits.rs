@@ -322,7 +322,7 @@ fn memory<G: Playable>(probe: &mut Probe<G>) -> Replayed {
     probe.clocks.turn *= 3;
     probe.open()?;
     probe.turn(&[])?;
-    let (peak, limit) = (probe.session.process().peak_memory(), probe.setup.memory);
+    let (peak, limit) = (probe.session.process.peak_memory(), probe.setup.memory);
     let usage = format!("{} of {} MiB", peak.div_ceil(1 << 20), limit >> 20);
     match peak {
         0 => Ok(UNMEASURED),
@@ -333,7 +333,7 @@ fn memory<G: Playable>(probe: &mut Probe<G>) -> Replayed {
 
 fn quits_after<G: Playable>(probe: &mut Probe<G>, event: &str) -> Replayed {
     let limit = TIME_TO_QUIT + probe.setup.slack;
-    match probe.session.process().exit_status(limit) {
+    match probe.session.process.exit_status(limit) {
         Some(_) => Ok(PASS),
         None => Err(probe.fault(format!("it still ran {} ms after {event}", limit.as_millis()))),
     }
@@ -350,7 +350,7 @@ fn end<G: Playable>(probe: &mut Probe<G>) -> Replayed {
 /// Piskvork leaves a game that was started from its command line without `END`.
 fn input_closed<G: Playable>(probe: &mut Probe<G>) -> Replayed {
     probe.open()?;
-    probe.session.process().close_input();
+    probe.session.process.close_input();
     quits_after(probe, "its input was closed")
 }
 

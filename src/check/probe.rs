@@ -299,15 +299,16 @@ impl<'a, G: Playable> Probe<'a, G> {
     }
 
     fn note_streams(&mut self) {
-        remark(&mut self.remarks, Aspect::Stderr, reading::stderr_fault(&self.session.errors()));
-        remark(&mut self.remarks, Aspect::LineEnds, reading::framing_fault(self.session.framing()));
+        let Session { transcript, output, .. } = &self.session;
+        remark(&mut self.remarks, Aspect::Stderr, reading::stderr_fault(&transcript.errors()));
+        remark(&mut self.remarks, Aspect::LineEnds, reading::framing_fault(output.framing()));
     }
 
     /// Kills the engine. Returns the exchange, and what the managers would mind in its output.
     pub(super) fn finish(mut self) -> (Vec<String>, Vec<(Aspect, Fault)>) {
         self.note_streams();
         let minded = |(aspect, fault): (_, Fault)| Some((aspect, fault.among(self.managers)?));
-        (self.session.transcript(), self.remarks.into_iter().filter_map(minded).collect())
+        (self.session.transcript.lines(), self.remarks.into_iter().filter_map(minded).collect())
     }
 }
 

@@ -74,7 +74,7 @@ fn report(merged: &Merged) -> Result<(usize, String), Box<dyn Error>> {
         return Err("a match with --sprt has no shards".into());
     }
     let schedule = Schedule::new(engines.len(), gauntlet, games as usize, Shard::WHOLE);
-    let planned = schedule.games();
+    let planned = schedule.games;
     let mut standings =
         Standings::new(engines.into_iter().map(|e| e.name).collect(), schedule, None);
     for entry in merged.games.values() {

@@ -15,7 +15,7 @@ pub(super) struct InfoLimits {
     spent: Duration,
     /// The increments over the same span.
     earned: Duration,
-    pondering: bool,
+    pub(super) pondering: bool,
 }
 
 impl InfoLimits {
@@ -52,10 +52,6 @@ impl InfoLimits {
         true
     }
 
-    pub(super) fn pondering(&self) -> bool {
-        self.pondering
-    }
-
     pub(super) fn wind_clock(&mut self) {
         (self.spent, self.earned) = (Duration::ZERO, Duration::ZERO);
     }
@@ -67,10 +63,8 @@ impl InfoLimits {
 
     pub(super) fn limits(&self) -> Limits {
         // Increments can carry the clock past the time that the game began with.
-        let start = self
-            .whole_match
-            .filter(|_| self.search.increment.is_zero() || self.time_left.is_none());
-        let clock = self.time_left.into_iter().chain(start).min();
+        let is_capped = self.search.increment.is_zero() || self.time_left.is_none();
+        let clock = self.time_left.into_iter().chain(self.whole_match.filter(|_| is_capped)).min();
         let time_left =
             clock.map(|clock| clock.saturating_add(self.earned).saturating_sub(self.spent));
         Limits { time_left, stop: StopSignal::default(), ..self.search.clone() }

@@ -56,7 +56,7 @@ impl<D: Dialect, W: Write> Server<D, W> {
     pub(super) fn run(mut self) -> ControlFlow<()> {
         while let Some(received) = self.inbox.next() {
             self.handle(received)?;
-            if self.info_limits.pondering() && self.block.is_none() {
+            if self.info_limits.pondering && self.block.is_none() {
                 let limits = self.info_limits.limits();
                 self.inbox.while_idle(|stop| self.dialect.ponder(&Limits { stop, ..limits }));
             }

@@ -3,7 +3,7 @@
 use super::command::{Command, HELP, LEGEND, file_named};
 use super::menu::{Item, store_setup, stored_setup};
 use super::session::{Event, Session, Waiting};
-use super::view::{Content, Spot, View};
+use super::view::{Content, SideView, Spot, View};
 use super::{Home, Setup, Start, scores};
 use crate::game::Side;
 use crate::notation::printable;
@@ -115,12 +115,11 @@ impl Plain<'_> {
                 let outcome = self.form()?.map(|setup| store_setup(self.home, &setup));
                 outcome.map_or(Ok(()), |outcome| writeln!(self.out, "{outcome}")).map(|()| None)?
             }
-            None => writeln!(
-                self.out,
-                "Type a number from 1 to {}, or an item's name.",
-                Item::ALL.len()
-            )
-            .map(|()| None)?,
+            None => {
+                let last = Item::ALL.len();
+                writeln!(self.out, "Type a number from 1 to {last}, or an item's name.")?;
+                None
+            }
         };
         match start.map(|start| start.begin(self.home)) {
             Some(Ok(session)) => self.play(session, false),
@@ -136,12 +135,8 @@ impl Plain<'_> {
         writeln!(self.out, "An empty line keeps the value in brackets.")?;
         let mut index = 0;
         while let Some(&field) = setup.fields().get(index) {
-            let line = self.ask(&format!(
-                "{} ({}) [{}]",
-                field.label(),
-                field.advice(),
-                setup.get(field)
-            ))?;
+            let (label, advice, value) = (field.label(), field.advice(), setup.get(field));
+            let line = self.ask(&format!("{label} ({advice}) [{value}]"))?;
             let leaves =
                 |line: &String| matches!(Command::parse(line), Ok(Command::Menu | Command::Quit));
             let Some(line) = line.filter(|line| !leaves(line)) else { return Ok(None) };
@@ -260,15 +255,9 @@ fn picture(view: &View) -> String {
     lines.extend(
         full.map(|x| format!("column {} is full", x + 1)).reduce(|all, next| all + ", " + &next),
     );
-    for (side, shown) in Side::BOTH.into_iter().zip(&view.sides) {
-        lines.push(format!(
-            "{} {} ({}): {}, {}",
-            grid.letter(side),
-            shown.colour,
-            shown.name,
-            shown.stones,
-            shown.clock
-        ));
+    for (side, SideView { colour, name, stones, clock }) in Side::BOTH.into_iter().zip(&view.sides)
+    {
+        lines.push(format!("{} {colour} ({name}): {stones}, {clock}", grid.letter(side)));
     }
     lines.push(view.status.clone());
     lines.join("\n") + "\n"

@@ -124,11 +124,9 @@ fn standings(games: &[&Finished]) -> BTreeMap<String, Standing> {
         let game = Finished { helped: game.helped || names[0] == names[1], ..(*game).clone() };
         let before = Side::BOTH.map(|side| {
             let standing = standings.entry(names[side].clone()).or_default();
-            standing.level = if let PlayerSpec::BuiltIn(BuiltIn::Level(level)) = game.players[side]
-            {
-                Some(level)
-            } else {
-                None
+            standing.level = match game.players[side] {
+                PlayerSpec::BuiltIn(BuiltIn::Level(level)) => Some(level),
+                _ => None,
             };
             standing.clone()
         });

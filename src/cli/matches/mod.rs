@@ -107,7 +107,7 @@ fn play<G: Playable>(arguments: &Arguments, empty: &G) -> Finish {
 
     let (folder, concurrency) = (arguments.out.as_deref(), arguments.concurrency.into());
     let contest = Match { settings: &settings, empty, folder, concurrency, stop: &stop };
-    let mut progress = Progress::new(settings.schedule().games());
+    let mut progress = Progress::new(settings.schedule().games);
     let standings = contest.run(&mut |standings, entry| progress.show(standings, entry))?;
     drop(progress);
 

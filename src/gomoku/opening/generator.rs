@@ -34,10 +34,7 @@ impl OpeningGenerator<'_> {
             rejected.push((imbalance, opening));
         }
         // Of equals the last is taken. Seeded matches depend on that.
-        rejected
-            .into_iter()
-            .rev()
-            .min_by_key(|(imbalance, _)| *imbalance)
-            .map_or_else(propose, |best| best.1)
+        let best = rejected.into_iter().rev().min_by_key(|(imbalance, _)| *imbalance);
+        best.map_or_else(propose, |(_, opening)| opening)
     }
 }

@@ -89,9 +89,8 @@ impl Builder<'_> {
                     let trial = trial.as_mut().map_err(|error| io::Error::other(*error))?;
                     let moves = self.moves_to_follow(position, trial, solver)?;
                     let played = position.children().filter(|child| moves.contains(&child.0));
-                    Ok(played
-                        .flat_map(|(_, next)| next.children().map(|c| c.1).collect::<Vec<_>>())
-                        .collect())
+                    let replies = |next: Position| next.children().map(|c| c.1).collect::<Vec<_>>();
+                    Ok(played.flat_map(|child| replies(child.1)).collect())
                 })?;
                 *positions = distinct(next.into_iter());
             }
@@ -109,15 +108,10 @@ impl Builder<'_> {
     ) -> io::Result<Vec<Column>> {
         if let Some(entry) = self.store.get(position) {
             let varied = position.moves().len() <= Book::VARIED_THROUGH;
-            let all = varied
-                .then(|| self.scored_moves(position))
-                .flatten()
-                .unwrap_or_else(|| vec![entry]);
-            return Ok(all
-                .iter()
-                .filter(|other| other.score == entry.score)
-                .map(|e| e.best_move)
-                .collect());
+            let all = varied.then(|| self.scored_moves(position)).flatten();
+            let mut best = all.unwrap_or_else(|| vec![entry]);
+            best.retain(|other| other.score == entry.score);
+            return Ok(best.iter().map(|other| other.best_move).collect());
         }
         match trial.solve_as_engine(position, self.quick_nodes) {
             Some((_, nodes)) if nodes < self.quick_nodes / TRIVIAL_FACTOR => Ok(Vec::new()),

@@ -85,7 +85,7 @@ impl<G: Wire> ExternalEngine<G> {
     fn restart(&mut self, session: &mut Session, stop: &StopSignal) -> bool {
         let limit = self.launch.tolerance.max(RESTART_TIMEOUT);
         let timeout = Timeout::start_up(limit, Duration::ZERO, stop);
-        session.forget_transcript();
+        session.transcript.forget();
         self.can_restart =
             self.can_restart && session.ask(&Keyword::Restart.alone(), &timeout, Heard::ok).is_ok();
         self.can_restart
@@ -105,7 +105,7 @@ impl<G: Wire> ExternalEngine<G> {
         let session = self.session.as_mut().expect("the board was cleared first");
         session.ask(request, timeout, hear).inspect_err(|_| {
             self.last_words =
-                self.session.take().map(|session| session.transcript()).unwrap_or_default();
+                self.session.take().map(|session| session.transcript.lines()).unwrap_or_default();
         })
     }
 
@@ -209,7 +209,7 @@ impl<G: Wire> Player<G> for ExternalEngine<G> {
     }
 
     fn transcript(&self) -> Vec<String> {
-        self.session.as_ref().map_or_else(|| self.last_words.clone(), Session::transcript)
+        self.session.as_ref().map_or_else(|| self.last_words.clone(), |it| it.transcript.lines())
     }
 }
 

@@ -10,7 +10,7 @@ const SMALLEST_BUFFER_BYTES: usize = 4096;
 
 /// Output that is not yet read as lines. Add more only once [`next`](Self::next) has none.
 #[derive(Default)]
-pub(super) struct Output {
+pub(crate) struct Output {
     unread: VecDeque<u8>,
     lines: LineSplitter,
     /// Whether the last piece may have been cut short by a buffer, and not by the engine.
@@ -31,7 +31,8 @@ impl Output {
         }
     }
 
-    pub(super) fn framing(&self) -> (LineEnds, bool) {
+    /// The kinds of line end so far, and whether a line has arrived in two reads.
+    pub(crate) fn framing(&self) -> (LineEnds, bool) {
         (self.lines.ends, self.has_torn_line)
     }
 

@@ -3,7 +3,6 @@
 use super::Launch;
 use super::output::Output;
 use super::transcript::Transcript;
-use crate::notation::lines::LineEnds;
 use crate::player::Forfeit;
 use crate::protocol::wire::{Keyword, Reply, trimmed};
 use crate::record::Reason;
@@ -79,9 +78,9 @@ impl<'a> Timeout<'a> {
 }
 
 pub(crate) struct Session {
-    process: Process,
-    output: Output,
-    transcript: Transcript,
+    pub(crate) process: Process,
+    pub(crate) output: Output,
+    pub(crate) transcript: Transcript,
 }
 
 impl Session {
@@ -191,28 +190,6 @@ impl Session {
         let last = errors.iter().map(|line| trimmed(line)).rfind(|line| !line.is_empty());
         let words = last.map(|line| format!(", after writing: {line:.200}")).unwrap_or_default();
         Forfeit::new(Reason::Crash, format!("it ended with {status}{words}"))
-    }
-
-    pub(crate) fn transcript(&self) -> Vec<String> {
-        self.transcript.lines()
-    }
-
-    /// The latest lines of its standard error.
-    pub(crate) fn errors(&self) -> Vec<String> {
-        self.transcript.errors()
-    }
-
-    /// The kinds of line end in its output so far, and whether a line has arrived in two reads.
-    pub(crate) fn framing(&self) -> (LineEnds, bool) {
-        self.output.framing()
-    }
-
-    pub(crate) fn process(&mut self) -> &mut Process {
-        &mut self.process
-    }
-
-    pub(super) fn forget_transcript(&mut self) {
-        self.transcript.forget();
     }
 
     /// Asks the engine to quit. Dropping a session kills it without asking.

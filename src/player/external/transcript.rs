@@ -36,7 +36,7 @@ impl Tail {
 }
 
 /// Standard error is kept apart, so that a flood there does not wash out the exchange.
-pub(super) struct Transcript {
+pub(crate) struct Transcript {
     exchange: Tail,
     errors: Arc<Mutex<Tail>>,
     reader: JoinHandle<()>,
@@ -80,12 +80,12 @@ impl Transcript {
         self.reader.is_finished()
     }
 
-    pub(super) fn errors(&self) -> Vec<String> {
+    pub(crate) fn errors(&self) -> Vec<String> {
         self.errors.lock().unwrap_or_else(PoisonError::into_inner).lines()
     }
 
     /// `>` marks a line to the engine, `<` one from it, and `!` its standard error.
-    pub(super) fn lines(&self) -> Vec<String> {
+    pub(crate) fn lines(&self) -> Vec<String> {
         let errors = self.errors().into_iter().map(|line| format!("! {line}"));
         self.exchange.lines().into_iter().chain(errors).collect()
     }

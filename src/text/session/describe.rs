@@ -23,19 +23,12 @@ impl<G: BoardGame> State<G> {
         }
         let colours = G::KIND.colours();
         let moves = (1..).zip(self.record.moves()).map(|(number, (side, played, note))| {
-            format!(
-                "{number:>3}. {:<5} {:<3} {:>7}",
-                colours[side],
-                played.to_string(),
-                seconds(note.time)
-            )
+            let (colour, played, time) = (colours[side], played.to_string(), seconds(note.time));
+            format!("{number:>3}. {colour:<5} {played:<3} {time:>7}")
         });
         let thought = self.thought.as_ref().map(|(side, report)| {
-            format!(
-                "depth {}: {}",
-                report.depth,
-                evaluation(report.score, [colours[*side], colours[!*side]])
-            )
+            let score = evaluation(report.score, [colours[*side], colours[!*side]]);
+            format!("depth {}: {score}", report.depth)
         });
         View {
             title: position.title(),

@@ -4,8 +4,7 @@
 #[path = "common/matches.rs"]
 mod matches;
 
-use matches::{Folder, wait_until};
-use std::process::Stdio;
+use matches::Folder;
 
 const TRAIN: &str = "train games --epochs 12 --learning-rate 0.01";
 const TUNE: &str = "tune --size 11 --nodes 60 --pairs 96";
@@ -18,12 +17,7 @@ fn with_games() -> Folder {
 
 /// Starts a command, and kills it once it has written `file`.
 fn kill_after(folder: &Folder, command: &str, file: &str) {
-    let mut program = folder.program();
-    let program = program.args(command.split(' ')).stdout(Stdio::null()).stderr(Stdio::null());
-    let mut child = program.spawn().unwrap();
-    wait_until(file, || folder.path(file).exists() || child.try_wait().unwrap().is_some());
-    child.kill().unwrap();
-    child.wait().unwrap();
+    folder.kill_when(command, || folder.path(file).exists());
 }
 
 /// In the order printed: each epoch has one for its training and one for the held-out games.
@@ -34,14 +28,14 @@ fn policy_losses(messages: &str) -> Vec<f32> {
 #[test]
 fn training_lowers_the_loss_and_resumes_to_the_same_network() {
     let folder = with_games();
-    let messages = folder.succeed(&format!("{TRAIN} --out whole")).messages;
+    let messages = folder.succeed(&format!("{TRAIN} --threads 1 --out whole")).messages;
     let losses = policy_losses(&messages);
     assert!(losses[22] < losses[0] - 0.5, "{messages}");
 
     kill_after(&folder, &format!("{TRAIN} --out parts"), "parts.part");
-    folder.succeed(&format!("{TRAIN} --out parts"));
+    folder.succeed(&format!("{TRAIN} --threads 3 --out parts"));
     let [whole, parts] = ["whole", "parts"].map(|name| std::fs::read(folder.path(name)).unwrap());
-    assert!(whole.starts_with(b"FLAGNET\x02") && whole == parts);
+    assert!(whole.starts_with(b"FLAGNET\x03") && whole == parts);
     assert!(!folder.path("parts.part").exists());
 }
 
@@ -85,6 +79,77 @@ fn training_names_what_it_cannot_use() {
 }
 
 #[test]
+fn training_loses_no_file_and_no_work() {
+    let folder = with_games();
+    let refused = |command: &str, cause: &str| {
+        let run = folder.run(command);
+        assert!(run.status == Some(1) && run.messages.contains(cause), "{command}: {run:?}");
+        assert!(!run.messages.contains("epoch 1"), "{command}: {run:?}");
+    };
+    let games = folder.read("games/games.jsonl");
+    refused("train games --out games/games.jsonl", "add --force");
+    assert_eq!(folder.read("games/games.jsonl"), games);
+    refused("train games --out absent/net", "cannot write there");
+    refused(&format!("{TUNE} --out absent/state"), "cannot write there");
+    folder.write("net", "notes");
+    folder.succeed("train games --epochs 1 --out net --force");
+    folder.succeed("train games --epochs 1 --from net --out ./net");
+
+    let endless = "train games --epochs 9999 --out long";
+    folder.kill_when(endless, || {
+        let has_begun = folder.path("long.part").exists();
+        if has_begun {
+            refused(endless, "another run is writing it");
+            refused(&format!("{TUNE} --out long"), "another run is writing it");
+        }
+        has_begun
+    });
+    let mut bytes = std::fs::read(folder.path("long.part")).unwrap();
+    bytes[5000] ^= 1;
+    folder.write("long.part", bytes);
+    refused(endless, "long.part: it is damaged");
+    assert!(!folder.path("long").exists());
+}
+
+#[test]
+fn a_game_counts_once_and_too_few_are_not_tested_on() {
+    let folder = Folder::new();
+    for part in 1..=2 {
+        folder.succeed(&format!(
+            "selfplay --size 9 --games 6 --nodes 100 --shard {part}/2 --out s{part}"
+        ));
+    }
+    folder.succeed("merge s1 s2 --out all");
+    let run = folder.succeed("train s1 all s2 --epochs 1 --out net");
+    assert!(run.table.contains("from 6 games"), "{run:?}");
+    assert!(run.messages.contains("too few games to hold any out"), "{run:?}");
+}
+
+#[test]
+fn a_wider_network_begins_where_the_narrow_one_was_and_plays() {
+    let folder = with_games();
+    folder.write("narrow", include_bytes!("samples/network-v2.bin"));
+    let [narrow, wide] = [32, 64].map(|width| {
+        let options = format!("--epochs 1 --learning-rate 0.0005 --width {width} --out w{width}");
+        policy_losses(&folder.succeed(&format!("train games --from narrow {options}")).messages)[0]
+    });
+    assert!((narrow - wide).abs() < 0.1, "{narrow} {wide}");
+    assert!(std::fs::read(folder.path("w64")).unwrap().starts_with(b"FLAGNET\x03\x40\x00"));
+    folder.succeed("selfplay --size 9 --games 32 --nodes 100 --network w64 --out wide");
+    assert_ne!(folder.read("wide/games.jsonl"), folder.read("games/games.jsonl"));
+}
+
+#[test]
+fn games_of_the_first_version_train() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("old")).unwrap();
+    folder.write("old/selfplay.json", include_str!("samples/selfplay-v1/selfplay.json"));
+    folder.write("old/games.jsonl", include_str!("samples/selfplay-v1/games.jsonl"));
+    let run = folder.succeed("train old --epochs 1 --out net");
+    assert!(run.table.contains("trained on") && !run.table.contains("on 0 positions"), "{run:?}");
+}
+
+#[test]
 fn tuning_moves_the_parameters_alike_on_any_threads_and_after_a_kill() {
     let folder = Folder::new();
     let whole = folder.succeed(&format!("{TUNE} --threads 1 --out whole")).table;
@@ -106,4 +171,5 @@ fn tuning_of_the_first_version_is_read() {
     folder.write("state", include_str!("samples/tuning-v1.json"));
     let run = folder.succeed("tune --size 7 --nodes 60 --pairs 96 --out state");
     assert!(run.table.contains("aspiration = 77 (from"));
+    assert!(run.table.contains("policy_margin_base = 61 (from"));
 }

@@ -61,7 +61,7 @@ fn elo_of(score: f64) -> Option<f64> {
 }
 
 /// An Elo difference with its 95% interval. `None` is unbounded.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Elo {
     pub(crate) estimate: Option<f64>,
     pub(crate) low: Option<f64>,

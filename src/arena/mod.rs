@@ -1,6 +1,6 @@
 //! Matches between engines: the schedule, the openings, the runner and the statistics.
 
-mod elo;
+pub(crate) mod elo;
 pub(crate) mod openings;
 pub(crate) mod runner;
 pub(crate) mod schedule;
@@ -9,9 +9,3 @@ pub(crate) mod sprt;
 pub(crate) mod standings;
 pub(crate) mod table;
 mod worker;
-
-// MOVED
-pub(crate) use crate::run::{self as shard, derived_seed};
-pub(crate) mod journal {
-    pub(crate) use crate::run::{journal::*, resume::difference};
-}

@@ -7,6 +7,7 @@ mod check;
 mod convert;
 mod games;
 mod lab;
+mod learn;
 mod lines;
 mod matches;
 mod merge;
@@ -61,6 +62,8 @@ enum Command {
     Solve(solve::Arguments),
     /// Join the shards of a match or of self-play, and print the result
     Merge(merge::Arguments),
+    /// Make the Gomoku network stronger, for as long as this runs
+    Learn(learn::Arguments),
     /// Let the Gomoku engine play itself, for training
     Selfplay(selfplay::Arguments),
     /// Fit the Gomoku network to self-play games
@@ -87,6 +90,7 @@ pub fn main() -> ExitCode {
             Command::Match(arguments) => matches::run(&arguments),
             Command::Solve(arguments) => solve::run(&arguments),
             Command::Merge(arguments) => merge::run(&arguments),
+            Command::Learn(arguments) => learn::run(&arguments),
             Command::Selfplay(arguments) => selfplay::run(&arguments),
             Command::Train(arguments) => train::run(&arguments),
             Command::Tune(arguments) => tune::run(&arguments),

@@ -1,11 +1,12 @@
 //! `flagstone selfplay`.
 
 use super::Finish;
-use super::lab::{Board, Threads, progress_bar};
-use crate::arena::shard::Shard;
-use crate::gomoku::Engine;
+use super::lab::{BoardOptions, Threads, progress_bar};
+use crate::gomoku::nnue::Network;
 use crate::lab::detours::Forks;
-use crate::lab::selfplay::{SelfPlay, Settings, Start};
+use crate::lab::selfplay::{SelfPlay, SelfPlaySettings, Start};
+use crate::lab::{fingerprint, read_network};
+use crate::run::Shard;
 use clap::value_parser;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -35,8 +36,17 @@ pub(super) struct Arguments {
     /// Play a few moves from positions that a search of the games in DIR looks at, not whole games
     #[arg(long, value_name = "DIR", conflicts_with_all = ["size", "rule"])]
     detours_from: Option<PathBuf>,
+    /// Play on every league's board and rule, from short and long openings, as `learn` does
+    #[arg(long, conflicts_with_all = ["size", "rule", "detours_from"])]
+    leagues: bool,
+    /// Also keep what each search found out inside its tree, as `learn` does
+    #[arg(long)]
+    labels: bool,
+    /// Play with this network [default: the built-in one]
+    #[arg(long, value_name = "FILE")]
+    network: Option<PathBuf>,
     #[command(flatten)]
-    board: Board,
+    board: BoardOptions,
     #[command(flatten)]
     threads: Threads,
 }
@@ -45,18 +55,29 @@ pub(super) fn run(arguments: &Arguments) -> Finish {
     let &Arguments { games, nodes, seed, shard, .. } = arguments;
     let start = &match &arguments.detours_from {
         Some(folder) => Start::Detours(Forks::read(folder)?),
+        None if arguments.leagues => Start::Leagues,
         None => Start::Openings(arguments.board.empty()?),
     };
-    let (empty, detours_from) = match start {
-        Start::Openings(empty) => (empty.clone(), None),
-        Start::Detours(forks) => (forks.empty(), Some(forks.fingerprint())),
+    let network = arguments.network.as_deref().map(read_network).transpose()?;
+    let (rule, size) = start.names();
+    let settings = &SelfPlaySettings {
+        rule,
+        size,
+        games: games as usize,
+        nodes,
+        seed,
+        shard,
+        detours_from: if let Start::Detours(forks) = start {
+            Some(forks.fingerprint())
+        } else {
+            None
+        },
+        network: network.as_ref().map(fingerprint),
+        labels: arguments.labels.then_some(true),
     };
-    let (rule, size) = (empty.rule().to_string(), empty.size().to_string());
-    let settings =
-        &Settings { rule, size, games: games as usize, nodes, seed, shard, detours_from };
-    let (progress, threads) = (&progress_bar(), arguments.threads.count());
-    let played = SelfPlay { settings, start, engine: &Engine::new, threads, progress }
-        .run(&arguments.out)?;
+    let (networks, progress) = (&[&network.unwrap_or_else(Network::built_in)], &progress_bar());
+    arguments.threads.start()?;
+    let played = SelfPlay { settings, start, networks, progress }.run(&arguments.out)?;
     progress.finish_and_clear();
     writeln!(io::stdout(), "{played} of {games} games")?;
     Ok(ExitCode::SUCCESS)

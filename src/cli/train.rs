@@ -1,12 +1,13 @@
 //! `flagstone train`.
 
 use super::Finish;
-use super::lab::progress_bar;
+use super::lab::{Claim, Threads, beside, learning_rate, progress_bar, width};
 use crate::gomoku::nnue::Network;
-use crate::lab::Progress;
-use crate::lab::train::{Lessons, Training};
-use crate::record::FileError;
-use crate::record::files::replace_file;
+use crate::gomoku::nnue::layout::Shape;
+use crate::lab::read_network;
+use crate::lab::train::{Dataset, Training};
+use crate::storage::FileError;
+use crate::storage::replace_file;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -32,40 +33,37 @@ pub(super) struct Arguments {
     /// Decides the first weights and the order of the positions
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-}
-
-fn learning_rate(text: &str) -> Result<f32, &'static str> {
-    let rate = text.parse().ok().filter(|&rate| rate > 0.0 && rate <= 0.1);
-    rate.ok_or("expected a number above 0 and at most 0.1")
+    /// The channels in a cell's vector: 32, 64, 96 or 128 [default: as in --from, or the built-in network]
+    #[arg(long, value_name = "N", value_parser = width)]
+    width: Option<Shape>,
+    /// Replace the --out file, even if it is not the --from network
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    threads: Threads,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Finish {
-    let Arguments { ref folders, ref out, ref from, epochs, learning_rate, seed } = *arguments;
-    let read = |path: &PathBuf| Network::read(path).map_err(|cause| FileError::new(path, cause));
-    let base = from.as_ref().map(read).transpose()?;
-    let (mut lessons, progress) = (Lessons::default(), &progress_bar());
-    progress.begin("folders", folders.len());
-    for folder in folders {
-        lessons.read(folder)?;
-        progress.advance();
+    let Arguments { ref folders, ref out, ref from, epochs, learning_rate, seed, .. } = *arguments;
+    let base = from.as_deref().map(read_network).transpose()?;
+    let _claim = Claim::new(out)?;
+    if out.is_dir() {
+        return Err(FileError::new(out, "this is a folder, and --out names a file").into());
     }
-    if lessons.is_empty() {
-        return Err("there are no games to learn from".into());
+    let is_base = |path: &PathBuf| path.canonicalize().ok() == out.canonicalize().ok();
+    if out.exists() && !arguments.force && !from.as_ref().is_some_and(is_base) {
+        return Err(FileError::new(out, "it exists; add --force to replace it").into());
     }
-    let mut checkpoint = out.clone().into_os_string();
-    checkpoint.push(".part");
-    let training = Training {
-        lessons: &lessons,
-        base: base.as_ref(),
-        epochs: epochs.into(),
-        learning_rate,
-        seed,
-        progress,
-    };
-    let network = training.run(checkpoint.as_ref())?;
-    replace_file(out, network.bytes()).map_err(|cause| FileError::new(out, cause))?;
+    arguments.threads.start()?;
+    let progress = &progress_bar();
+    let dataset = &Dataset::read(folders, progress)?;
+    let shape = arguments.width.unwrap_or(base.clone().unwrap_or_else(Network::built_in).shape());
+    let (base, epochs, checkpoint) = (base.as_ref(), epochs.into(), beside(out, ".part"));
+    let training = Training { dataset, base, shape, epochs, learning_rate, seed, progress };
+    let trained = training.run(&checkpoint)?.expect("this training has no time limit");
+    replace_file(out, trained.network.bytes()).map_err(|cause| FileError::new(out, cause))?;
     std::fs::remove_file(checkpoint)?;
     progress.finish_and_clear();
-    writeln!(io::stdout(), "{}: trained on {}", out.display(), lessons.summary())?;
+    writeln!(io::stdout(), "{}: trained on {}", out.display(), dataset.summary())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,8 +1,8 @@
 //! `flagstone tune`.
 
 use super::Finish;
-use super::lab::{Board, Threads, progress_bar};
-use crate::lab::tune::{Settings, Tuning};
+use super::lab::{BoardOptions, Claim, Threads, progress_bar};
+use crate::lab::tune::{Tuning, TuningSettings};
 use clap::value_parser;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -24,7 +24,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
-    board: Board,
+    board: BoardOptions,
     #[command(flatten)]
     threads: Threads,
 }
@@ -33,9 +33,10 @@ pub(super) fn run(arguments: &Arguments) -> Finish {
     let &Arguments { pairs, nodes, seed, .. } = arguments;
     let empty = arguments.board.empty()?;
     let (rule, size) = (empty.rule().to_string(), empty.size().to_string());
-    let settings = &Settings { rule, size, pairs: pairs as usize, nodes, seed };
-    let (progress, threads) = (&progress_bar(), arguments.threads.count());
-    let tuned = Tuning { settings, empty, threads, progress }.run(&arguments.out)?;
+    let settings = &TuningSettings { rule, size, pairs: pairs as usize, nodes, seed };
+    let (progress, _claim) = (&progress_bar(), Claim::new(&arguments.out)?);
+    arguments.threads.start()?;
+    let tuned = Tuning { settings, empty, progress }.run(&arguments.out)?;
     progress.finish_and_clear();
     for (tunable, value) in tuned {
         writeln!(io::stdout(), "{} = {value} (from {})", tunable.name, tunable.default)?;

@@ -24,13 +24,12 @@ mod study_tests;
 mod threats;
 
 pub use rules::notation::PositionError;
-pub(crate) use rules::point; // MOVED
 pub(crate) use rules::point::Direction;
 pub use rules::point::{NotationError, Point, Size, SizeError};
 pub use rules::position::{MoveError, Position};
 pub(crate) use rules::renju::Forbidden;
 pub use rules::renju::Foul;
 pub use rules::rule::{BLACK, Rule, RuleError, WHITE};
-pub use search::Engine;
-pub(crate) use search::{Scope, win_chance};
+pub(crate) use search::Scope;
+pub use search::{Engine, win_chance};
 pub use threats::Threat;

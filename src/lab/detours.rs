@@ -3,12 +3,13 @@
 //! A game holds only good moves, but the search mostly rates what follows doubtful ones. A network
 //! that has learned from games alone meets those positions unprepared.
 
-use super::games::{limits, play, read_self_play};
-use crate::arena::derived_seed;
+use super::games::{Engines, limits, read_self_play};
 use crate::game::Game;
-use crate::gomoku::{Engine, Position};
-use crate::record::{FileError, Record};
+use crate::gomoku::Position;
+use crate::record::Record;
+use crate::run::derived_seed;
 use crate::search::Score;
+use crate::storage::FileError;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use std::path::Path;
@@ -30,7 +31,7 @@ pub(crate) struct Forks {
 impl Forks {
     /// Those of the games in the folder of a self-play run.
     pub(crate) fn read(folder: &Path) -> Result<Self, FileError> {
-        let games: Vec<_> = read_self_play(folder, |_, record| record)?;
+        let games = read_self_play(folder)?;
         let is_open = |score| matches!(score, Some(Score::Estimate(v)) if v.abs() <= MOST_LEAN);
         let mut places = Vec::new();
         for (index, game) in games.iter().enumerate() {
@@ -59,19 +60,20 @@ impl Forks {
         format!("{} games, checksum {checksum:016x}", self.games.len())
     }
 
-    /// Stops a search of a random fork at a random node, and plays on from where it then is.
+    /// Stops a search of a random fork at a random node. Returns where it then is, and how many
+    /// moves to play from there.
     pub(super) fn detour(
         &self,
-        engine: &mut Engine,
+        engines: &mut Engines<'_>,
         nodes: u64,
-        chance: &mut impl RngExt,
-    ) -> Record<Position> {
-        let &(game, moves) = self.places.choose(chance).expect("there is a fork");
+        rng: &mut impl RngExt,
+    ) -> (Position, usize) {
+        let &(game, moves) = self.places.choose(rng).expect("there is a fork");
         let fork = self.games[game].position_after(moves);
-        let stop = chance.random_range(nodes.div_ceil(10)..=nodes.saturating_mul(2));
+        let stop = rng.random_range(nodes.div_ceil(10)..=nodes.saturating_mul(2));
+        let engine = &mut engines.under(fork.rule())[0];
         engine.new_game();
-        engine.set_seed(chance.random());
-        let start = engine.last_rated(fork, &limits(stop));
-        play(start, std::slice::from_mut(engine), nodes, PLIES, chance.random())
+        engine.set_seed(rng.random());
+        (engine.last_rated(fork, &limits(stop)), PLIES)
     }
 }

@@ -1,105 +1,196 @@
 //! Quick games between Gomoku engines in this process, for self-play and tuning.
 
-use crate::arena::journal::{self, Kind};
-use crate::game::{Game, Outcome};
-use crate::gomoku::{Engine, Point, Position};
-use crate::record::{AnyRecord, Ending, FileError, Note, Reason, Record};
-use crate::search::{Limits, Score};
+use crate::game::Game;
+use crate::gomoku::nnue::Network;
+use crate::gomoku::opening::generator::OpeningGenerator;
+use crate::gomoku::search::TreeLabels;
+use crate::gomoku::{Engine, Point, Position, Rule};
+use crate::player::{Choice, Forfeit, Observer, Player, Terms, move_limit, play_until};
+use crate::record::{AnyRecord, Record};
+use crate::run::Shard;
+use crate::run::journal::{self, Entry, Kind};
+use crate::search::{Limits, StopSignal};
+use crate::storage::FileError;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
+use serde_json::Value;
+use std::cell::RefCell;
+use std::ops::ControlFlow::{Break, Continue};
 use std::path::Path;
 
+pub(super) const GAMES_FILE: &str = "games.jsonl";
 /// A game this long is drawn. The rest of it would only fill the board.
 const MOST_STONES: usize = 150;
 /// More plies than any game has.
 pub(super) const TO_THE_END: usize = usize::MAX;
-const GLANCE_NODES: u64 = 300;
-/// An opening is kept if a glance rates it within this of even.
-const MOST_LEAN: i32 = 300;
-/// A small board may have no such opening. The last one tried then serves.
-const ATTEMPTS: usize = 50;
+const MEMORY: u64 = 64 << 20;
+/// An opening is kept if a search of 300 nodes rates it within 300 of even.
+const OPENINGS: OpeningGenerator<'_> = OpeningGenerator { searches: &[(300, 300)], attempts: 50 };
 
-/// The source of chance for one piece of a seeded run.
-pub(super) fn chance_for(seed: u64, piece: usize) -> Xoshiro256PlusPlus {
-    Xoshiro256PlusPlus::seed_from_u64(crate::arena::derived_seed(seed, piece))
+/// The random number generator for one piece of a seeded run.
+pub(super) fn rng_for(seed: u64, piece: usize) -> Xoshiro256PlusPlus {
+    Xoshiro256PlusPlus::seed_from_u64(crate::run::derived_seed(seed, piece))
 }
 
 pub(super) fn limits(nodes: u64) -> Limits {
-    Limits { memory: Some(64 << 20), ..Limits::nodes(nodes) }
+    Limits { memory: Some(MEMORY), ..Limits::nodes(nodes) }
 }
 
-/// A few random stones near each other, anywhere on the board, that leave both sides a chance.
-pub(super) fn opening(empty: &Position, judge: &mut Engine, chance: &mut impl RngExt) -> Position {
-    let mut position = empty.clone();
-    for _ in 0..ATTEMPTS {
-        position = scatter(empty, chance);
-        judge.new_game();
-        judge.set_seed(chance.random());
-        let score = judge.search(&position, &limits(GLANCE_NODES)).map(|report| report.score);
-        if matches!(score, Some(Score::Estimate(value)) if value.abs() <= MOST_LEAN) {
-            break;
-        }
+/// One thread's engines. Each rule has its own, since arranging a network for a rule takes time.
+pub(super) struct Engines<'a> {
+    networks: &'a [&'a Network],
+    by_rule: [Vec<Engine>; Rule::ALL.len()],
+}
+
+impl<'a> Engines<'a> {
+    pub(super) fn new(networks: &'a [&'a Network]) -> Self {
+        Self { networks, by_rule: Default::default() }
     }
-    position
+
+    /// An engine for each network.
+    pub(super) fn under(&mut self, rule: Rule) -> &mut [Engine] {
+        let engines = &mut self.by_rule[rule as usize];
+        for network in &self.networks[engines.len()..] {
+            let mut engine = Engine::new();
+            engine.set_network(network);
+            engines.push(engine);
+        }
+        engines
+    }
 }
 
-fn scatter(empty: &Position, chance: &mut impl RngExt) -> Position {
-    let (mut position, reach) = (empty.clone(), chance.random_range(2..=5));
+/// How long an opening is.
+#[derive(Clone, Copy)]
+pub(super) enum Stones {
+    /// From 2 to 8.
+    Few,
+    /// Up to 25, as some of Gomocup's have.
+    Many,
+}
+
+/// Random stones near each other, anywhere on the board, that leave both sides a chance.
+pub(super) fn opening(
+    empty: &Position,
+    stones: Stones,
+    judge: &mut Engine,
+    rng: &mut impl RngExt,
+) -> Position {
+    let (rng, mut attempts) = (RefCell::new(rng), 0);
+    let propose = || {
+        attempts += 1;
+        // Four stones a side cannot end a game, so the last attempt is always playable.
+        let stones = if attempts < OPENINGS.attempts { stones } else { Stones::Few };
+        scatter(empty, stones, *rng.borrow_mut())
+    };
+    OPENINGS.generate(propose, |position, nodes| {
+        judge.new_game();
+        judge.set_seed(rng.borrow_mut().random());
+        Some(judge.search(position, &limits(nodes))?.score)
+    })
+}
+
+fn scatter(empty: &Position, stones: Stones, rng: &mut impl RngExt) -> Position {
+    let (reaches, counts) = match stones {
+        Stones::Few => (2..=5, 2..=8),
+        Stones::Many => (2..=8, 9..=25),
+    };
+    let (mut position, reach) = (empty.clone(), rng.random_range(reaches));
     let spans = [empty.size().width(), empty.size().height()].map(|side| {
-        let centre = chance.random_range(0..side);
+        let centre = rng.random_range(0..side);
         centre.saturating_sub(reach)..side.min(centre + reach + 1)
     });
-    for _ in 0..chance.random_range(2..=8) {
-        let [x, y] = spans.clone().map(|span| chance.random_range(span));
-        // A point that is taken is passed over, and four stones a side cannot end a game.
+    for _ in 0..rng.random_range(counts) {
+        let [x, y] = spans.clone().map(|span| rng.random_range(span));
+        // A point that is taken is passed over.
         let _ = position.play(Point::new(x, y));
     }
     position
+}
+
+/// An engine as a player, which may keep the labels from inside its searches.
+struct SelfPlayer<'a> {
+    engine: &'a mut Engine,
+    labels: Option<&'a RefCell<TreeLabels>>,
+}
+
+impl Player<Position> for SelfPlayer<'_> {
+    fn choose(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        _: Observer<Point>,
+    ) -> Result<Choice<Point>, Forfeit> {
+        let report = self.engine.search(position, limits).expect("the game is not over");
+        if let Some(labels) = self.labels {
+            labels.borrow_mut().collect(self.engine, position);
+        }
+        Ok(report.into())
+    }
 }
 
 /// Plays to the end, or for `plies` moves. With two engines the first is Black, and one
 /// engine plays both sides.
 pub(super) fn play(
     opening: Position,
-    engines: &mut [Engine],
+    engines: &mut [&mut Engine],
     nodes: u64,
     plies: usize,
     seed: u64,
+    labels: Option<&RefCell<TreeLabels>>,
 ) -> Record<Position> {
-    for engine in engines.iter_mut() {
+    let mut players = Vec::new();
+    for engine in engines {
         engine.new_game();
         engine.set_seed(seed);
+        players.push(SelfPlayer { engine, labels });
     }
+    let mut players: Vec<_> =
+        players.iter_mut().map(|player| player as &mut dyn Player<_>).collect();
+    let terms = Terms { nodes: Some(nodes), memory: Some(MEMORY), ..Terms::default() };
     let mut record = Record::new(opening);
-    while record.ending().is_none() && record.moves().len() - record.opening_length() < plies {
-        let position = record.position();
-        let engine = &mut engines[position.side_to_move() as usize % engines.len()];
-        let report = engine.search(position, &limits(nodes)).expect("the game is not over");
-        let note = Note { score: Some(report.score), ..Note::default() };
-        record.play(report.best_move, note).expect("the engine's moves can be played");
-        if record.moves().len() >= MOST_STONES && !report.score.is_forced() {
-            let detail = format!("the limit of {MOST_STONES} moves");
-            record.declare(Ending { detail, ..Ending::new(Outcome::Draw, Reason::Draw) });
+    play_until(&mut record, &mut players, [terms; 2], &StopSignal::default(), |record| {
+        match record.moves().last().and_then(|(.., note)| note.score) {
+            Some(score) if !score.is_forced() => move_limit(record, MOST_STONES)?,
+            _ => {}
         }
-    }
+        if record.moves().len() - record.opening_length() < plies {
+            Continue(())
+        } else {
+            Break(None)
+        }
+    });
+    // A seed must give the same file on every run.
+    record.forget_times();
     record
 }
 
-/// What `digest` makes of each game of a self-play run and its number, in the order of the numbers.
-/// Threads end their games in any order, which must not change what is done with them.
-pub(super) fn read_self_play<T>(
-    folder: &Path,
-    digest: impl Fn(usize, Record<Position>) -> T,
-) -> Result<Vec<T>, FileError> {
-    if journal::read_settings(folder)?.0 != Kind::SelfPlay {
+/// The settings that all shards of a self-play run have in common, and this folder's shard.
+pub(super) fn whole_run(folder: &Path) -> Result<(Value, Shard), FileError> {
+    let (Kind::SelfPlay, mut settings) = journal::read_settings(folder)? else {
         return Err(FileError::new(folder, "these games are from a match, not from self-play"));
+    };
+    let shard: Option<Shard> = serde_json::from_value(settings["shard"].take())
+        .map_err(|cause| FileError::new(folder, format!("its shard is damaged: {cause}")))?;
+    if let Some(fields) = settings.as_object_mut() {
+        fields.retain(|_, value| !value.is_null());
     }
+    Ok((settings, shard.unwrap_or(Shard::WHOLE)))
+}
+
+pub(super) fn gomoku_record(entry: &Entry) -> Result<Record<Position>, String> {
+    match entry.game.record()? {
+        AnyRecord::Gomoku(record) => Ok(record),
+        AnyRecord::Connect4(_) => Err("this is not a game of Gomoku".into()),
+    }
+}
+
+/// The games of a self-play run, by their numbers. Threads end their games in any order, which must
+/// not change what is done with them.
+pub(super) fn read_self_play(folder: &Path) -> Result<Vec<Record<Position>>, FileError> {
+    whole_run(folder)?;
     let mut games = Vec::new();
     journal::read_games(folder, |entry| {
-        let AnyRecord::Gomoku(record) = entry.game.record()? else {
-            return Err("this is not a game of Gomoku".into());
-        };
-        games.push((entry.number, digest(entry.number, record)));
+        games.push((entry.number, gomoku_record(&entry)?));
         Ok(())
     })?;
     games.sort_by_key(|game| game.0);

@@ -107,6 +107,10 @@ impl<G: Game> Record<G> {
         self.declared = None;
     }
 
+    pub(crate) fn forget_times(&mut self) {
+        self.notes.iter_mut().for_each(|note| note.time = None);
+    }
+
     /// How the game ended: as declared, or else as the board shows.
     pub fn ending(&self) -> Option<Ending> {
         self.declared.clone().or_else(|| Ending::on_board(&self.position))

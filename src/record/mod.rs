@@ -27,15 +27,3 @@ pub use ending::{Ending, Reason};
 pub use formats::{Assumptions, Loaded, load, save};
 pub(crate) use history::with_record;
 pub use history::{AnyRecord, Note, Record};
-
-// MOVED
-#[cfg(feature = "cli")]
-pub(crate) mod files {
-    pub(crate) use crate::storage::{json as jsonl, replace_file};
-    pub(crate) mod words {
-        pub(crate) use crate::notation::size;
-        pub(crate) fn rule(text: &str) -> Result<crate::gomoku::Rule, crate::gomoku::RuleError> {
-            text.parse()
-        }
-    }
-}

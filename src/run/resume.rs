@@ -16,7 +16,6 @@ struct Checkpoint<S, T> {
 }
 
 /// The state that [`save`] left at `path`, or `None` if the run has not begun.
-#[allow(dead_code)] // MOVED
 pub(crate) fn load<T: DeserializeOwned>(
     path: &Path,
     settings: &impl Serialize,
@@ -34,7 +33,6 @@ pub(crate) fn load<T: DeserializeOwned>(
     load().map_err(|cause| FileError::new(path, cause))
 }
 
-#[allow(dead_code)] // MOVED
 pub(crate) fn save(
     path: &Path,
     settings: &impl Serialize,

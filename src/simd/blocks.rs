@@ -9,7 +9,8 @@ use std::array::from_fn;
 /// One cache line of numbers.
 pub(crate) type Block = [i16; 32];
 
-/// No result may overflow.
+/// No word may overflow. Sums of products wrap around, alike with every instruction set, but only
+/// absurd weights make them.
 pub(crate) trait Blocks: Instructions {
     /// A block in registers.
     type Words: Copy;
@@ -86,7 +87,7 @@ impl Blocks for Baseline {
 
     #[inline(always)]
     fn add_sums(self, a: [i32; 16], b: [i32; 16]) -> [i32; 16] {
-        from_fn(|i| a[i] + b[i])
+        from_fn(|i| a[i].wrapping_add(b[i]))
     }
 
     #[inline(always)]
@@ -96,6 +97,6 @@ impl Blocks for Baseline {
 
     #[inline(always)]
     fn total(self, sums: [i32; 16]) -> i32 {
-        sums.iter().sum()
+        sums.into_iter().fold(0, i32::wrapping_add)
     }
 }

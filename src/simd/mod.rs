@@ -5,10 +5,14 @@
 #![allow(unsafe_code)]
 
 mod blocks;
+#[cfg(feature = "cli")]
+mod floats;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 pub(crate) use blocks::{Block, Blocks};
+#[cfg(feature = "cli")]
+pub(crate) use floats::{Floats, Row};
 
 /// An instruction set that this processor is known to have.
 pub(crate) trait Instructions: Copy {

@@ -6,17 +6,16 @@ use super::{Avx2, Avx512, Block, Blocks};
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-/// Implements [`Blocks`] with bodies that are each one unsafe expression.
-macro_rules! blocks {
-    ($set:ty, $register:ty, $(fn $name:ident($($input:ident: $type:ty),*) -> $output:ty $body:block)*) => {
-        impl Blocks for $set {
-            type Words = $register;
-            type Sums = $register;
+/// Implements a trait with bodies that are each one unsafe expression.
+macro_rules! intrinsics {
+    (impl $trait:ident for $set:ty; $(type $alias:ident = $register:ty;)* $(fn $name:ident($($input:ident: $type:ty),*) -> $output:ty $body:block)*) => {
+        impl $trait for $set {
+            $(type $alias = $register;)*
             $(
                 #[inline(always)]
                 fn $name(self, $($input: $type),*) -> $output {
                     // SAFETY: `self` exists only if the processor has these instructions. None of
-                    // them touches memory, and the transmutations are between plain integers.
+                    // them touches memory, and the transmutations are between plain numbers.
                     unsafe { $body }
                 }
             )*
@@ -26,8 +25,10 @@ macro_rules! blocks {
 
 type Halves = [__m256i; 2];
 
-blocks! {
-    Avx2, Halves,
+intrinsics! {
+    impl Blocks for Avx2;
+    type Words = Halves;
+    type Sums = Halves;
     fn load(block: &Block) -> Halves { transmute::<Block, Halves>(*block) }
     fn store(words: Halves) -> Block { transmute::<Halves, Block>(words) }
     fn repeat(pair: [i16; 2]) -> Halves { [_mm256_set1_epi32(transmute::<[i16; 2], i32>(pair)); 2] }
@@ -71,8 +72,10 @@ blocks! {
     }
 }
 
-blocks! {
-    Avx512, __m512i,
+intrinsics! {
+    impl Blocks for Avx512;
+    type Words = __m512i;
+    type Sums = __m512i;
     fn load(block: &Block) -> __m512i { transmute::<Block, __m512i>(*block) }
     fn store(words: __m512i) -> Block { transmute::<__m512i, Block>(words) }
     fn repeat(pair: [i16; 2]) -> __m512i { _mm512_set1_epi32(transmute::<[i16; 2], i32>(pair)) }
@@ -86,4 +89,76 @@ blocks! {
     fn add_sums(a: __m512i, b: __m512i) -> __m512i { _mm512_add_epi32(a, b) }
     fn store_sums(sums: __m512i) -> [i32; 16] { transmute::<__m512i, [i32; 16]>(sums) }
     fn total(sums: __m512i) -> i32 { _mm512_reduce_add_epi32(sums) }
+}
+
+/// [`Floats`](super::Floats), with four registers to a row and with two.
+#[cfg(feature = "cli")]
+mod floats {
+    use super::*;
+    use crate::simd::{Floats, Row};
+
+    /// An array of an expression for each register. A closure might not be inlined, and would then
+    /// lack the wider instructions.
+    macro_rules! each {
+        ($i:ident in [$($index:literal),*] => $work:expr) => { [$({ let $i = $index; $work }),*] };
+    }
+
+    type Quarters = [__m256; 4];
+
+    intrinsics! {
+        impl Floats for Avx2;
+        type Lanes = Quarters;
+        fn load_row(row: &Row) -> Quarters { transmute::<Row, Quarters>(*row) }
+        fn store_row(lanes: Quarters) -> Row { transmute::<Quarters, Row>(lanes) }
+        fn splat(x: f32) -> Quarters { [_mm256_set1_ps(x); 4] }
+        fn plus(a: Quarters, b: Quarters) -> Quarters { each!(i in [0, 1, 2, 3] => _mm256_add_ps(a[i], b[i])) }
+        fn times(a: Quarters, b: Quarters) -> Quarters { each!(i in [0, 1, 2, 3] => _mm256_mul_ps(a[i], b[i])) }
+        fn clamp(x: Quarters, limit: f32) -> Quarters {
+            let (zero, limit) = (_mm256_setzero_ps(), _mm256_set1_ps(limit));
+            each!(i in [0, 1, 2, 3] => _mm256_min_ps(_mm256_max_ps(x[i], zero), limit))
+        }
+        fn where_unclamped(x: Quarters, limit: f32, kept: Quarters) -> Quarters {
+            let (zero, limit) = (_mm256_setzero_ps(), _mm256_set1_ps(limit));
+            each!(i in [0, 1, 2, 3] => {
+                let above = _mm256_and_ps(kept[i], _mm256_cmp_ps::<_CMP_GT_OQ>(x[i], zero));
+                _mm256_and_ps(above, _mm256_cmp_ps::<_CMP_LT_OQ>(x[i], limit))
+            })
+        }
+        fn sum(lanes: Quarters) -> f32 {
+            let eight = _mm256_add_ps(_mm256_add_ps(lanes[0], lanes[2]), _mm256_add_ps(lanes[1], lanes[3]));
+            let four = _mm_add_ps(_mm256_castps256_ps128(eight), _mm256_extractf128_ps::<1>(eight));
+            let two = _mm_add_ps(four, _mm_movehl_ps(four, four));
+            _mm_cvtss_f32(_mm_add_ss(two, _mm_movehdup_ps(two)))
+        }
+    }
+
+    type Halves = [__m512; 2];
+
+    intrinsics! {
+        impl Floats for Avx512;
+        type Lanes = Halves;
+        fn load_row(row: &Row) -> Halves { transmute::<Row, Halves>(*row) }
+        fn store_row(lanes: Halves) -> Row { transmute::<Halves, Row>(lanes) }
+        fn splat(x: f32) -> Halves { [_mm512_set1_ps(x); 2] }
+        fn plus(a: Halves, b: Halves) -> Halves { each!(i in [0, 1] => _mm512_add_ps(a[i], b[i])) }
+        fn times(a: Halves, b: Halves) -> Halves { each!(i in [0, 1] => _mm512_mul_ps(a[i], b[i])) }
+        fn clamp(x: Halves, limit: f32) -> Halves {
+            let (zero, limit) = (_mm512_setzero_ps(), _mm512_set1_ps(limit));
+            each!(i in [0, 1] => _mm512_min_ps(_mm512_max_ps(x[i], zero), limit))
+        }
+        fn where_unclamped(x: Halves, limit: f32, kept: Halves) -> Halves {
+            let (zero, limit) = (_mm512_setzero_ps(), _mm512_set1_ps(limit));
+            each!(i in [0, 1] => {
+                let above = _mm512_cmp_ps_mask::<_CMP_GT_OQ>(x[i], zero);
+                _mm512_maskz_mov_ps(_mm512_mask_cmp_ps_mask::<_CMP_LT_OQ>(above, x[i], limit), kept[i])
+            })
+        }
+        fn sum(lanes: Halves) -> f32 {
+            let [low, high] = transmute::<__m512, [__m256; 2]>(_mm512_add_ps(lanes[0], lanes[1]));
+            let eight = _mm256_add_ps(low, high);
+            let four = _mm_add_ps(_mm256_castps256_ps128(eight), _mm256_extractf128_ps::<1>(eight));
+            let two = _mm_add_ps(four, _mm_movehl_ps(four, four));
+            _mm_cvtss_f32(_mm_add_ss(two, _mm_movehdup_ps(two)))
+        }
+    }
 }

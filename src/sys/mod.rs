@@ -118,6 +118,25 @@ pub(crate) fn wait_for_output_to_close() -> bool {
     false
 }
 
+/// Lets every other program go first. On Linux this holds for the calling thread and those that it
+/// starts later. A refusal leaves the priority as it was, which harms no result.
+#[cfg(feature = "cli")]
+pub(crate) fn lower_priority() {
+    #[cfg(unix)]
+    // SAFETY: the call takes no pointer.
+    unsafe {
+        libc::setpriority(libc::PRIO_PROCESS, 0, 19);
+    }
+    #[cfg(windows)]
+    // SAFETY: the handle of the current process is always valid.
+    unsafe {
+        use windows_sys::Win32::System::Threading::{
+            GetCurrentProcess, IDLE_PRIORITY_CLASS, SetPriorityClass,
+        };
+        SetPriorityClass(GetCurrentProcess(), IDLE_PRIORITY_CLASS);
+    }
+}
+
 /// Starts loading the cache line that holds `value`, where the processor has a stable way to.
 #[inline]
 pub(crate) fn prefetch<T>(value: &T) {

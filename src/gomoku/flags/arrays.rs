@@ -5,7 +5,7 @@ use super::lines::{Content, Lines, Offsets, Window};
 use super::rank::{Census, Classes, RankTable};
 use super::{Cell, CellSet, Rank};
 use crate::game::Side;
-use crate::gomoku::point::Direction;
+use crate::gomoku::Direction;
 use crate::gomoku::{Position, Rule};
 
 /// Both sides' flags on one cell.

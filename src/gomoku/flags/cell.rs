@@ -4,8 +4,8 @@
 //! leaves six cells of wall between one edge and the opposite one, so that a window of five cells
 //! each way needs no bounds check.
 
+use crate::gomoku::Direction;
 use crate::gomoku::Point;
-use crate::gomoku::point::Direction;
 use std::ops::{BitAnd, BitAndAssign, BitOrAssign, Sub};
 
 const STRIDE: u16 = 32;
@@ -104,9 +104,12 @@ impl CellSet {
         self.0[cell.index() / 64] ^= u64::from(flip) << (cell.index() % 64);
     }
 
-    /// Adds a picture of seven rows of seven bits, centred on `centre`.
-    pub(crate) fn insert_around(&mut self, centre: Cell, picture: [u32; 7]) {
-        for (row, bits) in (0..).zip(picture) {
+    /// Adds the cells that a stone makes candidate moves: two away all round, and three along its
+    /// lines.
+    pub(crate) fn insert_near(&mut self, centre: Cell) {
+        const PICTURE: [u32; 7] =
+            [0b100_1001, 0b011_1110, 0b011_1110, 0b111_1111, 0b011_1110, 0b011_1110, 0b100_1001];
+        for (row, bits) in (0..).zip(PICTURE) {
             let y = (centre.y() + row).wrapping_sub(3) % 32;
             let bits = bits.rotate_left(centre.x().wrapping_sub(3));
             self.0[y as usize / 2] |= u64::from(bits) << (y % 2 * 32);

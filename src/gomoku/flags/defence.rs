@@ -7,7 +7,7 @@
 use super::lines::Window;
 use super::{Cell, CellSet, Flags, LineClass, Rank};
 use crate::game::Side;
-use crate::gomoku::point::Direction;
+use crate::gomoku::Direction;
 
 /// The moves that stop a five: its own cell, and in caro perhaps the end that would shut it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

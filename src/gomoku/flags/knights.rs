@@ -3,7 +3,7 @@
 use super::Cell;
 use super::lines::{Content, Lines};
 use crate::game::Side;
-use crate::gomoku::point::Direction;
+use crate::gomoku::Direction;
 
 /// How many such stones each side has, as two digits in base nine. Black's is the lower.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

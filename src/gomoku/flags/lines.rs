@@ -5,8 +5,8 @@
 
 use super::Cell;
 use crate::game::Side;
+use crate::gomoku::Direction;
 use crate::gomoku::Size;
-use crate::gomoku::point::Direction;
 
 /// What a cell holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,7 +110,7 @@ pub(crate) struct Lines([[u64; 32]; 4]);
 
 impl Lines {
     /// An empty board with walls around it.
-    pub(super) fn walled(size: Size) -> Self {
+    pub(crate) fn walled(size: Size) -> Self {
         let mut lines = Self([[u64::MAX; 32]; 4]);
         size.points().for_each(|point| lines.toggle(point.into(), Content::WALL));
         lines

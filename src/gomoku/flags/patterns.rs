@@ -19,7 +19,7 @@ pub(crate) struct Arm(u8);
 
 impl Arm {
     pub(crate) const COUNT: usize = 121;
-    const LENGTH: i32 = 4;
+    pub(crate) const LENGTH: i32 = 4;
 
     pub(crate) fn all() -> impl Iterator<Item = Self> + Clone {
         (0..Self::COUNT as u8).map(Self)

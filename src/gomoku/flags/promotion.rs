@@ -10,7 +10,7 @@ use super::lines::{Content, Lines, Window};
 use super::rank::Classes;
 use super::{Cell, CellSet, Flags, LineClass, Rank};
 use crate::game::Side;
-use crate::gomoku::point::Direction;
+use crate::gomoku::Direction;
 
 /// The kind of threat that lets a cell stand in for a stone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

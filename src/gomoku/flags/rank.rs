@@ -2,8 +2,8 @@
 
 use super::LineClass;
 use crate::game::Side;
+use crate::gomoku::Direction;
 use crate::gomoku::Rule;
-use crate::gomoku::point::Direction;
 use once_cell::sync::Lazy;
 use std::array::from_fn;
 

@@ -3,7 +3,7 @@
 use super::promotion::Band;
 use super::{Cell, CellSet, Flags, Knights, LineClass, Promotion, Rank};
 use crate::game::{Game, Side};
-use crate::gomoku::point::Direction;
+use crate::gomoku::Direction;
 use crate::gomoku::samples::{random_game, random_positions, set_up, winning_points};
 use crate::gomoku::{BLACK, Point, Position, Rule, Size, WHITE};
 

@@ -1,22 +1,37 @@
-//! The cells' vectors and their sum, kept current along a search.
+//! The NNUE's incremental update: the cells' vectors and their sum, kept current along a search.
 //!
 //! Many nodes are settled by the flags alone, so the accumulator does not follow each move. When
 //! it is asked, it catches up with the path. A changed cell gets a new version, which leaves nothing
 //! to compute when a move is taken back.
 #![allow(clippy::inline_always, reason = "only inlined code gets the wider instructions")]
 
-use super::Evaluator;
-use super::evaluator::Vector;
-use super::layout::{CELL_LIMIT, ONE, WIDTH};
+use super::evaluator::{Vector, pattern_feature};
+use super::head::Total;
+use super::layout::{BLOCK, CELL_LIMIT, ONE, QUERIES, Shape};
+use super::{Evaluator, Network};
 use crate::game::Side;
+use crate::gomoku::Direction;
 use crate::gomoku::flags::{Cell, CellSet, Content, Flags, Knights, Lines, Offsets, PatternId};
-use crate::gomoku::point::Direction;
 use crate::simd::{Baseline, Block, Blocks, Widest, with_instructions};
 use crate::sys;
 use std::array::from_fn;
 
 /// The most cells that one stone changes, its own aside.
 const MOST_CHANGES: usize = 48;
+
+/// Evaluates an expression with the number of blocks in a view. For the built-in network that is a
+/// constant, so that the compiler unrolls the loops over them.
+macro_rules! with_blocks {
+    ($count:expr, |$blocks:ident| $work:expr) => {
+        if $count == Network::BUILT_IN_BLOCKS {
+            let $blocks = Network::BUILT_IN_BLOCKS;
+            $work
+        } else {
+            let $blocks = $count;
+            $work
+        }
+    };
+}
 
 /// What a version of a cell holds besides its vector.
 #[derive(Clone, Copy)]
@@ -30,10 +45,8 @@ struct Version {
 /// The root, or the state after one more move.
 #[derive(Clone)]
 struct Step {
-    /// The sum of the empty cells' vectors, clipped and squared.
-    total: [[i32; WIDTH]; 2],
     /// The hidden layer and the value, once they have been asked for.
-    outlook: Option<(Block, i16)>,
+    output: Option<(Block, i16)>,
     /// How many versions there were before the move.
     versions: usize,
 }
@@ -47,13 +60,15 @@ pub(crate) struct Accumulator<'a> {
     root_mover: Side,
     path: Vec<Cell>,
     steps: Vec<Step>,
-    /// The sum of the vectors of the four patterns and the knights, for each version.
+    /// For each step, the sum of the empty cells' vectors, clipped and squared, block by block.
+    totals: Vec<Total>,
+    /// For each version, the sum of the vectors of the four patterns and the knights, block by block.
     vectors: Vec<Vector>,
     versions: Vec<Version>,
     /// Each empty cell's latest version.
     latest: [u16; Cell::COUNT],
-    /// Working space for the policy: each cell's likeness to each query.
-    likenesses: Box<[[i32; 4]; Cell::COUNT]>,
+    /// Working space for the policy: each cell's dot product with each query.
+    products: Box<[[i32; 4]; Cell::COUNT]>,
 }
 
 impl<'a> Accumulator<'a> {
@@ -72,23 +87,30 @@ impl<'a> Accumulator<'a> {
     ) -> Self {
         let lines = flags.lines().clone();
         let most_versions = Cell::COUNT + room * MOST_CHANGES;
-        let mut vectors = Vec::with_capacity(most_versions);
+        let blocks = evaluator.blocks;
+        let mut vectors = Vec::with_capacity(most_versions * blocks);
         let mut versions = Vec::with_capacity(most_versions);
-        let (mut latest, mut total) = ([0; Cell::COUNT], [[0; WIDTH]; 2]);
+        let mut totals = Vec::with_capacity((room + 1) * blocks);
+        totals.resize(blocks, [[0; BLOCK]; 2]);
+        let mut latest = [0; Cell::COUNT];
         for cell in empty.iter() {
             let patterns = Direction::ALL.map(|d| evaluator.patterns.id(lines.window(cell, d)));
-            let [a, b, c, d] = patterns.map(|pattern| &evaluator.vector(pattern).0);
             let knights = Knights::of(&lines, cell);
-            let beside = &evaluator.knight_vector(knights).0;
-            let view = |s: usize| from_fn(|i| a[s][i] + b[s][i] + c[s][i] + d[s][i] + beside[s][i]);
-            let vector = Vector([view(0), view(1)]);
-            add_to(&mut total, &vector.0.map(|view| worth(Baseline, view)));
-            latest[cell.index()] = vectors.len() as u16;
-            vectors.push(vector);
+            for (block, total) in totals.iter_mut().enumerate() {
+                let vector = |feature: usize| &evaluator.vectors[feature * blocks + block].0;
+                let [a, b, c, d] = patterns.map(|pattern| vector(pattern_feature(pattern)));
+                let knights = vector(knights.index());
+                let view =
+                    |s: usize| from_fn(|i| a[s][i] + b[s][i] + c[s][i] + d[s][i] + knights[s][i]);
+                let views = [view(0), view(1)];
+                add_to(total, &views.map(|view| activation(Baseline, view)));
+                vectors.push(Vector(views));
+            }
+            latest[cell.index()] = versions.len() as u16;
             versions.push(Version { patterns, knights, cell, replaces: 0 });
         }
         let mut steps = Vec::with_capacity(room + 1);
-        steps.push(Step { total, outlook: None, versions: 0 });
+        steps.push(Step { output: None, versions: 0 });
         Self {
             evaluator,
             instructions: Widest::detect(),
@@ -98,16 +120,19 @@ impl<'a> Accumulator<'a> {
             root_mover,
             path: Vec::with_capacity(room),
             steps,
+            totals,
             vectors,
             versions,
             latest,
-            likenesses: Box::new([[0; 4]; Cell::COUNT]),
+            products: Box::new([[0; 4]; Cell::COUNT]),
         }
     }
 
     /// The log-odds that the side to move after `path` wins.
     pub(crate) fn value(&mut self, path: &[Cell]) -> i32 {
-        with_instructions!(self.instructions, |v| i32::from(self.outlook(v, path).1))
+        with_instructions!(self.instructions, |v| {
+            with_blocks!(self.evaluator.blocks, |blocks| i32::from(self.output(v, blocks, path).1))
+        })
     }
 
     /// The path that was last asked about.
@@ -126,41 +151,50 @@ impl<'a> Accumulator<'a> {
     ) {
         const SHIFT: u32 = (ONE * ONE / Accumulator::POLICY_ONE).ilog2();
         with_instructions!(self.instructions, |v| {
-            self.compare_with_queries(v, path, &cells.widened());
-            let likeness =
-                |cell: Cell, query: usize| i64::from(self.likenesses[cell.index()][query]);
+            let around = cells.widened();
+            with_blocks!(self.evaluator.blocks, |blocks| {
+                self.multiply_by_queries(v, blocks, path, &around);
+            });
+            let product = |cell: Cell, query: usize| i64::from(self.products[cell.index()][query]);
             for cell in cells.iter() {
-                let ([sides, corners], mut sum) = (cell.neighbours(), likeness(cell, 0));
+                let ([sides, corners], mut sum) = (cell.neighbours(), product(cell, 0));
                 for (side, corner) in sides.into_iter().zip(corners) {
-                    sum += likeness(side, 1) + likeness(corner, 2);
+                    sum += product(side, 1) + product(corner, 2);
                 }
                 visit(cell, (sum >> SHIFT) as i32);
             }
         });
     }
 
-    /// Sets the likenesses of `cells`. Those of a stone or a wall are zero.
+    /// Sets the dot products of `cells` with the queries. Those of a stone or a wall are zero.
     #[inline(always)]
-    fn compare_with_queries(&mut self, v: impl Blocks, path: &[Cell], cells: &CellSet) {
-        let (hidden, _) = self.outlook(v, path);
-        let queries = self.evaluator.heads[self.mover()].queries(v, &hidden);
+    fn multiply_by_queries(
+        &mut self,
+        v: impl Blocks,
+        blocks: usize,
+        path: &[Cell],
+        cells: &CellSet,
+    ) {
+        let (hidden, _) = self.output(v, blocks, path);
+        let mut queries = [[[0; BLOCK]; 2 * QUERIES]; Shape::MOST_BLOCKS];
+        let queries = &mut queries[..blocks];
+        self.evaluator.heads[self.mover()].queries(v, &hidden, queries.as_flattened_mut());
         for cell in (*cells - self.empty).iter() {
-            self.likenesses[cell.index()] = [0; 4];
+            self.products[cell.index()] = [0; 4];
         }
         for cell in (*cells & self.empty).iter() {
-            let [black, white] = &self.vectors[usize::from(self.latest[cell.index()])].0;
-            let (black, white) =
-                (v.clip(v.load(black), CELL_LIMIT), v.clip(v.load(white), CELL_LIMIT));
-            // A closure might not be inlined, and would then lack the wider instructions.
-            macro_rules! likeness {
-                ($query:literal) => {
-                    v.add_sums(
-                        v.multiply_pairs(black, v.load(&queries[2 * $query])),
-                        v.multiply_pairs(white, v.load(&queries[2 * $query + 1])),
-                    )
-                };
+            let first = usize::from(self.latest[cell.index()]) * blocks;
+            let mut sums = [v.multiply_pairs(v.repeat([0; 2]), v.repeat([0; 2])); QUERIES];
+            for (vector, queries) in self.vectors[first..][..blocks].iter().zip(&*queries) {
+                for (side, view) in vector.0.iter().enumerate() {
+                    let view = v.clip(v.load(view), CELL_LIMIT);
+                    for (query, sum) in sums.iter_mut().enumerate() {
+                        let products = v.multiply_pairs(view, v.load(&queries[2 * query + side]));
+                        *sum = v.add_sums(*sum, products);
+                    }
+                }
             }
-            self.likenesses[cell.index()] = v.totals([likeness!(0), likeness!(1), likeness!(2)]);
+            self.products[cell.index()] = v.totals(sums);
         }
     }
 
@@ -169,55 +203,65 @@ impl<'a> Accumulator<'a> {
     }
 
     #[inline(always)]
-    fn outlook(&mut self, v: impl Blocks, path: &[Cell]) -> (Block, i16) {
+    fn output(&mut self, v: impl Blocks, blocks: usize, path: &[Cell]) -> (Block, i16) {
         let shared = self.path.iter().zip(path).take_while(|(ours, theirs)| ours == theirs).count();
         while self.path.len() > shared {
-            self.lift();
+            self.lift(blocks);
         }
         for &cell in &path[shared..] {
-            self.place(v, cell);
+            self.place(v, blocks, cell);
         }
         let head = &self.evaluator.heads[self.mover()];
         let step = &mut self.steps[path.len()];
-        if let Some(known) = step.outlook {
+        if let Some(known) = step.output {
             return known;
         }
-        let hidden = head.hidden(v, &step.total);
-        *step.outlook.insert((hidden, head.value(v, &hidden)))
+        let hidden = head.hidden(v, &self.totals[path.len() * blocks..][..blocks]);
+        *step.output.insert((hidden, head.value(v, &hidden)))
     }
 
     #[inline(always)]
-    fn place(&mut self, v: impl Blocks, stone: Cell) {
+    fn place(&mut self, v: impl Blocks, blocks: usize, stone: Cell) {
         let versions = self.versions.len();
-        let mut change = [v.repeat([0; 2]); 2];
-        for (change, view) in
-            change.iter_mut().zip(&self.vectors[usize::from(self.latest[stone.index()])].0)
-        {
-            *change = v.subtract(*change, worth(v, v.load(view)));
-        }
         // All the look-ups come first, so that their waits for the cache overlap.
-        let mut swaps = [[self.evaluator.knight_vector(Knights::default()); 2]; MOST_CHANGES];
-        self.add_versions(stone, &mut swaps);
-        for (version, &[before, now]) in self.versions[versions..].iter().zip(&swaps) {
-            let mut vector = self.vectors[usize::from(version.replaces)];
-            for (side, change) in change.iter_mut().enumerate() {
-                let old = v.load(&vector.0[side]);
-                let new = v.add(old, v.subtract(v.load(&now.0[side]), v.load(&before.0[side])));
-                *change = v.add(*change, v.subtract(worth(v, new), worth(v, old)));
-                vector.0[side] = v.store(new);
+        let mut swaps = [[0; 2]; MOST_CHANGES];
+        self.add_versions(blocks, stone, &mut swaps);
+        let mut changes = [[v.repeat([0; 2]); 2]; Shape::MOST_BLOCKS];
+        let changes = &mut changes[..blocks];
+        let covered = &self.vectors[usize::from(self.latest[stone.index()]) * blocks..];
+        for (change, vector) in changes.iter_mut().zip(covered) {
+            for (change, view) in change.iter_mut().zip(&vector.0) {
+                *change = v.subtract(*change, activation(v, v.load(view)));
             }
-            self.vectors.push(vector);
         }
-        let mut total = self.steps[self.path.len()].total;
-        add_to(&mut total, &[v.store(change[0]), v.store(change[1])]);
-        self.steps.push(Step { total, outlook: None, versions });
+        let features = &self.evaluator.vectors[..];
+        for (version, &[lost, gained]) in self.versions[versions..].iter().zip(&swaps) {
+            let (lost, gained) = (&features[lost..][..blocks], &features[gained..][..blocks]);
+            for (block, change) in changes.iter_mut().enumerate() {
+                let mut vector = self.vectors[usize::from(version.replaces) * blocks + block];
+                for (side, change) in change.iter_mut().enumerate() {
+                    let (lost, gained) = (&lost[block].0[side], &gained[block].0[side]);
+                    let old = v.load(&vector.0[side]);
+                    let new = v.add(old, v.subtract(v.load(gained), v.load(lost)));
+                    *change = v.add(*change, v.subtract(activation(v, new), activation(v, old)));
+                    vector.0[side] = v.store(new);
+                }
+                self.vectors.push(vector);
+            }
+        }
+        for (block, change) in changes.iter().enumerate() {
+            let mut total = self.totals[self.path.len() * blocks + block];
+            add_to(&mut total, &[v.store(change[0]), v.store(change[1])]);
+            self.totals.push(total);
+        }
+        self.steps.push(Step { output: None, versions });
         self.path.push(stone);
     }
 
     /// Puts a stone down, and gives each cell that sees it a new version, as yet without a vector.
-    /// For each, `swaps` gets the vector that the cell loses and the one that it gains.
+    /// For each, `swaps` gets the places of the vector that the cell loses and the one that it gains.
     #[inline(always)]
-    fn add_versions(&mut self, stone: Cell, swaps: &mut [[&'a Vector; 2]; MOST_CHANGES]) {
+    fn add_versions(&mut self, blocks: usize, stone: Cell, swaps: &mut [[usize; 2]; MOST_CHANGES]) {
         let (evaluator, mover, first) = (self.evaluator, self.mover(), self.versions.len());
         self.lines.toggle(stone, Content::stone(mover));
         self.empty.remove(stone);
@@ -227,11 +271,14 @@ impl<'a> Accumulator<'a> {
                 let line = self.lines.window(stone, direction);
                 for offset in line.empties().and(&self.reach) {
                     let now = evaluator.patterns.id(line.shifted(offset));
-                    evaluator.vector(now).0.iter().for_each(sys::prefetch);
+                    let gained = pattern_feature(now) * blocks;
+                    for vector in &evaluator.vectors[gained..][..blocks] {
+                        vector.0.iter().for_each(sys::prefetch);
+                    }
                     let swap = &mut swaps[self.versions.len() - first];
                     let pattern =
                         &mut self.renew(stone.step(direction, offset)).patterns[direction as usize];
-                    *swap = [evaluator.vector(*pattern), evaluator.vector(now)];
+                    *swap = [pattern_feature(*pattern) * blocks, gained];
                     *pattern = now;
                 }
             },
@@ -240,10 +287,7 @@ impl<'a> Accumulator<'a> {
             if self.empty.contains(cell) {
                 let swap = &mut swaps[self.versions.len() - first];
                 let knights = &mut self.renew(cell).knights;
-                *swap = [
-                    evaluator.knight_vector(*knights),
-                    evaluator.knight_vector(knights.with(mover)),
-                ];
+                *swap = [knights.index() * blocks, knights.with(mover).index() * blocks];
                 *knights = knights.with(mover);
             }
         }
@@ -259,7 +303,7 @@ impl<'a> Accumulator<'a> {
     }
 
     #[inline(always)]
-    fn lift(&mut self) {
+    fn lift(&mut self, blocks: usize) {
         let (Some(stone), Some(step)) = (self.path.pop(), self.steps.pop()) else { return };
         self.lines.toggle(stone, Content::stone(self.mover()));
         self.empty.insert(stone);
@@ -267,18 +311,19 @@ impl<'a> Accumulator<'a> {
         for version in self.versions.drain(step.versions..) {
             self.latest[version.cell.index()] = version.replaces;
         }
-        self.vectors.truncate(step.versions);
+        self.vectors.truncate(step.versions * blocks);
+        self.totals.truncate(self.steps.len() * blocks);
     }
 }
 
 /// What one view of a cell adds to the sum. The square lets one strong cell outweigh many weak ones.
 #[inline(always)]
-fn worth<V: Blocks>(v: V, view: V::Words) -> V::Words {
+fn activation<V: Blocks>(v: V, view: V::Words) -> V::Words {
     v.square(v.clip(view, CELL_LIMIT))
 }
 
 #[inline(always)]
-fn add_to(total: &mut [[i32; WIDTH]; 2], views: &[Block; 2]) {
+fn add_to(total: &mut Total, views: &[Block; 2]) {
     for (sum, &x) in total.as_flattened_mut().iter_mut().zip(views.as_flattened()) {
         *sum += i32::from(x);
     }

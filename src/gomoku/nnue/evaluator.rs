@@ -1,8 +1,8 @@
-//! A network arranged for one rule, so that a pattern's vector is a single look-up.
+//! A network arranged for one rule, so that a feature's vector is a single look-up.
 
 use super::Network;
 use super::head::Head;
-use super::layout::{Role, Sources, WIDTH, knight_sources, pattern_sources};
+use super::layout::{BLOCK, Embeddings, Role, Shape};
 use crate::game::Side;
 use crate::gomoku::Rule;
 use crate::gomoku::flags::{Knights, PatternId, Patterns};
@@ -10,36 +10,47 @@ use crate::simd::Block;
 use std::array::from_fn;
 use std::sync::{Arc, Mutex, PoisonError};
 
-/// Black's view, then White's.
+/// One block of channels: Black's view, then White's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(64))]
 pub(super) struct Vector(pub(super) [Block; 2]);
 
+/// The number of a pattern among a rule's features. The counts of knights come first.
+#[inline]
+pub(super) fn pattern_feature(pattern: PatternId) -> usize {
+    Knights::COUNT + pattern.index()
+}
+
+/// The embeddings of each of a rule's features.
+pub(crate) fn feature_embeddings(shape: Shape, rule: Rule) -> impl Iterator<Item = Embeddings> {
+    shape.knight_embeddings(rule).chain(shape.pattern_embeddings(rule))
+}
+
 pub(crate) struct Evaluator {
     rule: Rule,
+    pub(super) blocks: usize,
     pub(super) patterns: &'static Patterns,
-    vectors: Vec<Vector>,
-    knight_vectors: Vec<Vector>,
+    /// Each feature's vector, block by block.
+    pub(super) vectors: Vec<Vector>,
     /// By the side to move.
     pub(super) heads: [Head; 2],
 }
 
 impl Evaluator {
     pub(crate) fn new(network: &Network, rule: Rule) -> Self {
-        let row = |row: Option<usize>| row.map_or([0; WIDTH], |row| network.row(row));
-        let vector = |sources: Sources| {
-            Vector(sources.map(|rows| {
-                let [a, b] = rows.map(row);
-                from_fn(|i| a[i] + b[i])
-            }))
-        };
-        Self {
-            rule,
-            patterns: Patterns::of(rule),
-            vectors: pattern_sources(rule).map(vector).collect(),
-            knight_vectors: knight_sources(rule).map(vector).collect(),
-            heads: Side::BOTH.map(|side| Head::new(network, Role::of(rule, side), side)),
+        let (shape, patterns) = (network.shape(), Patterns::of(rule));
+        let blocks = shape.blocks();
+        let mut vectors = Vec::with_capacity((Knights::COUNT + patterns.all().len()) * blocks);
+        for embeddings in feature_embeddings(shape, rule) {
+            vectors.extend((0..blocks).map(|block| {
+                Vector(embeddings.map(|rows| {
+                    let [a, b] = rows.map(|row| row.map_or([0; BLOCK], |r| network.row(r + block)));
+                    from_fn(|i| a[i] + b[i])
+                }))
+            }));
         }
+        let heads = Side::BOTH.map(|side| Head::new(network, Role::of(rule, side), side));
+        Self { rule, blocks, patterns, vectors, heads }
     }
 
     /// That of the built-in network. Engines share it, and only the last rule's is kept for them:
@@ -49,15 +60,5 @@ impl Evaluator {
         let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
         latest.take_if(|evaluator| evaluator.rule != rule);
         Arc::clone(latest.get_or_insert_with(|| Arc::new(Self::new(&Network::built_in(), rule))))
-    }
-
-    #[inline]
-    pub(super) fn vector(&self, pattern: PatternId) -> &Vector {
-        &self.vectors[pattern.index()]
-    }
-
-    #[inline]
-    pub(super) fn knight_vector(&self, knights: Knights) -> &Vector {
-        &self.knight_vectors[knights.index()]
     }
 }

@@ -1,11 +1,12 @@
-//! Where each weight is. The whole network is one table of rows, and all rows have one width.
+//! Where each weight is. The whole network is one table of rows, all of one length.
 
 use crate::game::Side;
 use crate::gomoku::Rule;
 use crate::gomoku::flags::{Arm, Knights, LineClass, Patterns};
+use std::ops::Range;
 
-/// The numbers in one side's view of a cell, and the neurons in each hidden layer.
-pub(crate) const WIDTH: usize = 32;
+/// The numbers in a row, which is one SIMD block, and the neurons in each hidden layer.
+pub(crate) const BLOCK: usize = 32;
 /// The integer that stands for 1.0 in a vector, a neuron or a bias.
 pub(crate) const ONE: i32 = 128;
 /// The integer that stands for 1.0 in the weights between neurons.
@@ -18,9 +19,9 @@ pub(crate) const SQUARE_ONE: i32 = ONE * ONE / (CELL_LIMIT as i32 + 1);
 pub(crate) const POOLING: i32 = 16;
 /// A move's policy comes from its cell, the cells at its sides, and those at its corners.
 pub(crate) const QUERIES: usize = 3;
-/// Where neurons are clipped. With [`WEIGHT_LIMIT`], it keeps every layer's sums within 32 bits.
+/// Where neurons are clipped.
 pub(crate) const NEURON_LIMIT: i32 = 16383;
-/// No stored number is larger.
+/// No weight is larger, so that the embeddings of a cell add up within 16 bits.
 pub(crate) const WEIGHT_LIMIT: i16 = 2000;
 
 /// The place of an unordered pair among all pairs.
@@ -28,43 +29,132 @@ pub(crate) const fn pair_index(a: usize, b: usize) -> usize {
     if a < b { pair_index(b, a) } else { a * (a + 1) / 2 + b }
 }
 
-/// The table begins with a row for each two arms. All rules share those.
-pub(crate) const ARM_ROWS: usize = pair_index(Arm::COUNT, 0);
-/// Then each role has a row for each two line classes, one for each count of knights, and its head.
-const CLASS_ROWS: usize = LineClass::ALL.len() * LineClass::ALL.len();
-pub(crate) const ROWS_BEFORE_HEAD: usize = CLASS_ROWS + Knights::COUNT;
-pub(crate) const ROLE_ROWS: usize = ROWS_BEFORE_HEAD + head::ROWS;
-pub(crate) const ROWS: usize = ARM_ROWS + Role::COUNT * ROLE_ROWS;
+/// An embedding is the vector of one feature. All rules share those of each two arms.
+pub(crate) const ARM_EMBEDDINGS: usize = pair_index(Arm::COUNT, 0);
+const CLASS_EMBEDDINGS: usize = LineClass::ALL.len() * LineClass::ALL.len();
+/// Each role has its own for each two line classes, and for each count of knights.
+const ROLE_EMBEDDINGS: usize = CLASS_EMBEDDINGS + Knights::COUNT;
 
-/// The rows of a head: the layers that follow the sum over all cells.
-pub(crate) mod head {
-    use super::{QUERIES, WIDTH};
-    use std::ops::Range;
-
-    const fn after(before: Range<usize>, rows: usize) -> Range<usize> {
-        before.end..before.end + rows
-    }
-
-    /// A layer's weights, neuron by neuron, and its biases.
-    pub(crate) struct Layer {
-        pub(crate) weights: Range<usize>,
-        pub(crate) biases: Range<usize>,
-    }
-
-    const fn layer(before: Range<usize>, inputs: usize, outputs: usize) -> Layer {
-        let weights = after(before, inputs / WIDTH * outputs);
-        Layer { biases: after(0..weights.end, outputs.div_ceil(WIDTH)), weights }
-    }
-
-    /// From the mover's view and then the other's.
-    pub(crate) const HIDDEN: Layer = layer(0..0, 2 * WIDTH, WIDTH);
-    pub(crate) const DEEP: Layer = layer(HIDDEN.biases, WIDTH, WIDTH);
-    /// From `DEEP` to the log-odds that the mover wins.
-    pub(crate) const VALUE: Layer = layer(DEEP.biases, WIDTH, 1);
-    /// From `HIDDEN` to the vectors that good moves and their neighbours are like.
-    pub(crate) const QUERY: Layer = layer(VALUE.biases, WIDTH, QUERIES * 2 * WIDTH);
-    pub(crate) const ROWS: usize = QUERY.biases.end;
+/// The size of a network, from which the place of every row follows.
+///
+/// The table begins with the embeddings of the arms. Then each role has its embeddings, and its
+/// head: the layers that follow the sum over all cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shape {
+    /// The rows in one embedding.
+    blocks: usize,
 }
+
+/// A dense layer's rows within a head: the weights, neuron by neuron, and then the biases.
+pub(crate) struct LayerRows {
+    pub(crate) weights: Range<usize>,
+    pub(crate) biases: Range<usize>,
+    /// The rows that one neuron's weights take.
+    pub(crate) inputs: usize,
+}
+
+impl LayerRows {
+    const fn new(start: usize, inputs: usize, outputs: usize) -> Self {
+        let end = start + inputs / BLOCK * outputs;
+        let biases = end..end + outputs.div_ceil(BLOCK);
+        Self { weights: start..end, biases, inputs: inputs / BLOCK }
+    }
+}
+
+/// The layers of a head.
+pub(crate) struct HeadRows {
+    /// From the sum over the cells: the mover's view, and then the other's.
+    pub(crate) hidden: LayerRows,
+    pub(crate) deep: LayerRows,
+    /// From `deep` to the log-odds that the mover wins.
+    pub(crate) value: LayerRows,
+    /// From `hidden` to the queries, each with the mover's view and then the other's.
+    pub(crate) query: LayerRows,
+}
+
+impl Shape {
+    pub(crate) const MOST_BLOCKS: usize = 4;
+
+    /// The shape with `width` channels in each side's view of a cell.
+    pub(crate) fn with_width(width: usize) -> Result<Self, String> {
+        let most = Self::MOST_BLOCKS * BLOCK;
+        let fits = width.is_multiple_of(BLOCK) && (BLOCK..=most).contains(&width);
+        let shape = fits.then_some(Self { blocks: width / BLOCK });
+        shape.ok_or_else(|| format!("a width is a multiple of {BLOCK} up to {most}, not {width}"))
+    }
+
+    pub(crate) const fn blocks(self) -> usize {
+        self.blocks
+    }
+
+    pub(crate) const fn width(self) -> usize {
+        self.blocks * BLOCK
+    }
+
+    pub(crate) const fn head(self) -> HeadRows {
+        let hidden = LayerRows::new(0, 2 * self.width(), BLOCK);
+        let deep = LayerRows::new(hidden.biases.end, BLOCK, BLOCK);
+        let value = LayerRows::new(deep.biases.end, BLOCK, 1);
+        let query = LayerRows::new(value.biases.end, BLOCK, QUERIES * 2 * self.width());
+        HeadRows { hidden, deep, value, query }
+    }
+
+    /// The rows that all roles share, which come first.
+    pub(crate) const fn shared_rows(self) -> usize {
+        ARM_EMBEDDINGS * self.blocks
+    }
+
+    pub(crate) const fn rows_of_a_role(self) -> usize {
+        ROLE_EMBEDDINGS * self.blocks + self.head().query.biases.end
+    }
+
+    pub(crate) const fn rows(self) -> usize {
+        self.shared_rows() + Role::COUNT * self.rows_of_a_role()
+    }
+
+    /// The first row of one of a role's embeddings.
+    pub(crate) fn embedding_of(self, role: Role, embedding: usize) -> usize {
+        self.shared_rows() + role as usize * self.rows_of_a_role() + embedding * self.blocks
+    }
+
+    pub(crate) fn head_of(self, role: Role) -> Range<usize> {
+        let start = self.embedding_of(role, ROLE_EMBEDDINGS);
+        start..start + self.head().query.biases.end
+    }
+
+    /// The first rows of the embeddings of each pattern under a rule.
+    ///
+    /// A pattern with no stone has no embedding of its classes, and that of its arms has nothing
+    /// positive. So a cell far from all stones adds nothing, and one network serves every board.
+    pub(crate) fn pattern_embeddings(self, rule: Rule) -> impl Iterator<Item = Embeddings> {
+        // A side sees an arm with its own stones black.
+        let swapped = |arm: Arm| Arm::from_cells(arm.cells().map(|cell| cell.map(|side| !side)));
+        let views: Vec<_> = Arm::all().map(|arm| [arm.index(), swapped(arm).index()]).collect();
+        Patterns::of(rule).all().iter().map(move |pattern| {
+            let [a, b] = pattern.arms.map(|arm| views[arm.index()]);
+            Side::BOTH.map(|side| {
+                let [ours, theirs] = [side, !side].map(|side| pattern.classes[side] as usize);
+                let classes =
+                    self.embedding_of(Role::of(rule, side), ours * LineClass::ALL.len() + theirs);
+                let arms = pair_index(a[side], b[side]) * self.blocks;
+                [Some(arms), pattern.has_stone().then_some(classes)]
+            })
+        })
+    }
+
+    /// The same for each count of knights. With no stone they add nothing.
+    pub(crate) fn knight_embeddings(self, rule: Rule) -> impl Iterator<Item = Embeddings> {
+        Knights::all().map(move |knights| {
+            Side::BOTH.map(|side| {
+                let seen = CLASS_EMBEDDINGS + knights.seen_by(side).index();
+                [knights.has_stone().then(|| self.embedding_of(Role::of(rule, side), seen)), None]
+            })
+        })
+    }
+}
+
+/// For each side's view, the first rows of the embeddings that add up to a feature's vector.
+pub(crate) type Embeddings = [[Option<usize>; 2]; 2];
 
 /// A side under a rule, as far as it has weights of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,7 +167,10 @@ pub(crate) enum Role {
 }
 
 impl Role {
-    pub(crate) const COUNT: usize = 5;
+    const COUNT: usize = 5;
+    #[cfg(feature = "cli")]
+    pub(crate) const ALL: [Self; Self::COUNT] =
+        [Self::Freestyle, Self::Standard, Self::RenjuBlack, Self::RenjuWhite, Self::Caro];
 
     pub(crate) fn of(rule: Rule, side: Side) -> Self {
         match rule {
@@ -88,46 +181,4 @@ impl Role {
             Rule::Caro | Rule::StandardCaro => Self::Caro,
         }
     }
-
-    fn first_class_row(self) -> usize {
-        ARM_ROWS + self as usize * ROLE_ROWS
-    }
-
-    /// The row of knights as this role sees them. With no stone they add nothing.
-    fn knight_row(self, knights: Knights) -> Option<usize> {
-        knights.has_stone().then(|| self.first_class_row() + CLASS_ROWS + knights.index())
-    }
-
-    pub(crate) fn first_head_row(self) -> usize {
-        self.first_class_row() + ROWS_BEFORE_HEAD
-    }
-}
-
-/// For each side's view, the rows that add up to a vector.
-pub(crate) type Sources = [[Option<usize>; 2]; 2];
-
-/// The sources of each pattern's vector under a rule.
-///
-/// A pattern with no stone has no class row, and an arms' row with nothing positive. So a cell far
-/// from all stones adds nothing, and one network serves every size of board.
-pub(crate) fn pattern_sources(rule: Rule) -> impl Iterator<Item = Sources> {
-    // A side sees an arm with its own stones black.
-    let swapped = |arm: Arm| Arm::from_cells(arm.cells().map(|cell| cell.map(|side| !side)));
-    let views: Vec<_> = Arm::all().map(|arm| [arm.index(), swapped(arm).index()]).collect();
-    Patterns::of(rule).all().iter().map(move |pattern| {
-        let [a, b] = pattern.arms.map(|arm| views[arm.index()]);
-        Side::BOTH.map(|side| {
-            let [ours, theirs] = [side, !side].map(|side| pattern.classes[side] as usize);
-            let class_row =
-                Role::of(rule, side).first_class_row() + ours * LineClass::ALL.len() + theirs;
-            [Some(pair_index(a[side], b[side])), pattern.has_stone().then_some(class_row)]
-        })
-    })
-}
-
-/// The sources of the vector for each count of knights.
-pub(crate) fn knight_sources(rule: Rule) -> impl Iterator<Item = Sources> {
-    Knights::all().map(move |knights| {
-        Side::BOTH.map(|side| [Role::of(rule, side).knight_row(knights.seen_by(side)), None])
-    })
 }

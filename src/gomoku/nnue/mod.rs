@@ -1,19 +1,22 @@
-//! The network that estimates positions and orders moves. It works in integers throughout.
+//! The NNUE: an efficiently updatable neural network, which evaluates positions and orders moves.
+//! It works in integers throughout.
 //!
-//! 1. Each line through an empty cell has a pattern, and each pattern a vector for each side's view.
-//!    So has the count of the stones a knight's move away.
+//! 1. An empty cell has five features: the pattern of each of its lines, and the count of the stones
+//!    a knight's move away. Each feature has a vector for each side's view.
 //! 2. A cell's five vectors are added and clipped. That is where crossing threats combine.
 //! 3. The sum of all cells' squares feeds a hidden layer, and from that comes the value.
-//! 4. The hidden layer also gives three vectors to look for: in a move's cell, at its sides and at
-//!    its corners. The move's policy is the likeness of those nine cells to them.
+//! 4. The hidden layer also gives three query vectors: for a move's cell, for its sides and for its
+//!    corners. The move's policy is the sum of the dot products of those nine cells with them.
 //!
 //! [`layout`] says where each weight is, [`weights`] holds them as they are stored, [`evaluator`]
-//! arranges them for one rule, [`accumulator`] keeps the sums current during a search, and [`head`]
-//! has the layers after them.
+//! arranges them for one rule, [`accumulator`] is the incremental update during a search, and
+//! [`head`] has the layers after it.
 
 mod accumulator;
 mod evaluator;
 mod head;
+#[cfg(feature = "cli")]
+mod input;
 pub(crate) mod layout;
 #[cfg(test)]
 mod tests;
@@ -22,3 +25,8 @@ mod weights;
 pub(crate) use accumulator::Accumulator;
 pub(crate) use evaluator::Evaluator;
 pub(crate) use weights::Network;
+#[cfg(feature = "cli")]
+pub(crate) use {
+    evaluator::feature_embeddings,
+    input::{EmptyBoard, FEATURES_OF_A_CELL, Input},
+};

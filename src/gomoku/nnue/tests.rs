@@ -1,6 +1,6 @@
 //! The accumulator against a count from nothing, and the file against damage.
 
-use super::layout::WEIGHT_LIMIT;
+use super::layout::Shape;
 use super::{Accumulator, Evaluator, Network};
 use crate::game::Game;
 use crate::gomoku::flags::{Cell, CellSet, Flags};
@@ -31,11 +31,12 @@ fn outputs(accumulator: &mut Accumulator<'_>, path: &[Cell], cells: &CellSet) ->
 #[test]
 fn every_instruction_set_follows_any_path_as_a_fresh_count_does() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    let [narrow, wide, widest] = [32, 64, 128].map(|width| Shape::with_width(width).unwrap());
     let networks = [
         Network::built_in(),
-        Network::from_rows(|_| std::array::from_fn(|_| rng.random_range(-200..200))),
-        Network::from_rows(|_| [WEIGHT_LIMIT; _]),
-        Network::from_rows(|_| [-WEIGHT_LIMIT; _]),
+        Network::from_fine_rows(wide, |_| std::array::from_fn(|_| rng.random_range(-3200..3200))),
+        Network::from_fine_rows(widest, |_| [i16::MAX; _]),
+        Network::from_fine_rows(narrow, |_| [i16::MIN; _]),
     ];
     for (network, rule) in
         networks.iter().flat_map(|n| Rule::ALL.iter().map(move |&rule| (n, rule)))
@@ -91,5 +92,22 @@ fn a_damaged_file_is_refused_with_its_cause() {
     assert!(cause(Vec::clear).contains("not a Flagstone network"));
     assert!(cause(|bytes| bytes[7] = 9).contains("version 9"));
     assert!(cause(|bytes| bytes.truncate(100)).contains("100 bytes"));
-    assert!(cause(|bytes| bytes[9] = 0x80).contains("too large"));
+    assert!(cause(|bytes| bytes[11] = 0x80).contains("too large"));
+    assert!(cause(|bytes| bytes.splice(7..10, [3, 33, 0]).for_each(drop)).contains("not 33"));
+}
+
+#[test]
+fn files_of_both_versions_give_the_released_evaluation() {
+    let second = include_bytes!("../../../tests/samples/network-v2.bin");
+    let weights = second[8..].as_chunks().0.iter().map(|&bytes| i16::from_le_bytes(bytes));
+    let sixteenths = weights.flat_map(|weight| (16 * weight).to_le_bytes());
+    let third = b"FLAGNET\x03\x20\x00".iter().copied().chain(sixteenths).collect();
+    let mut position = Position::new(Size::default(), Rule::Freestyle);
+    for point in Point::parse_list("h8 i9 g9 i7 i8").unwrap() {
+        position.play(point).unwrap();
+    }
+    for bytes in [second.to_vec(), third] {
+        let evaluator = Evaluator::new(&Network::from_bytes(bytes).unwrap(), position.rule());
+        assert_eq!(accumulator(&evaluator, &position).value(&[]), -196);
+    }
 }

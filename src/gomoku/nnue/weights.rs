@@ -1,40 +1,49 @@
 //! A network's weights, and their file.
 //!
-//! A file is the seven bytes `FLAGNET` and a version byte, then the rows of [`super::layout`] as
-//! little-endian 16-bit integers.
+//! A file is the seven bytes `FLAGNET`, a version byte, the width, and then the rows of
+//! [`super::layout`]. The numbers are little-endian integers of 16 bits.
+//!
+//! Version 3 holds each weight in sixteenths of the engine's unit, so that training can go on from
+//! a file without losing its small steps to rounding. Version 2 holds whole units, and no width: it
+//! is always 32.
 
-use super::layout::{NEURON_LIMIT, ROWS, WEIGHT_LIMIT, WIDTH};
+use super::layout::{BLOCK, Shape, WEIGHT_LIMIT};
 use std::borrow::Cow;
+use std::sync::Arc;
 
 const MAGIC: &[u8] = b"FLAGNET";
-/// Raised whenever the layout changes.
-const VERSION: u8 = 2;
-const HEADER_BYTES: usize = MAGIC.len() + 1;
-const ROW_BYTES: usize = 2 * WIDTH;
+const VERSION: u8 = 3;
+const ROW_BYTES: usize = 2 * BLOCK;
+static BUILT_IN: &[u8] = include_bytes!("network.bin");
 
-// With any valid file, the sums of the widest layer fit in 32 bits.
-const _: () = assert!(2 * WIDTH as i64 * NEURON_LIMIT as i64 * (WEIGHT_LIMIT as i64) < 1 << 31);
-
-/// The bytes of a valid file.
+/// A valid file. Clones share its bytes.
 #[derive(Clone, PartialEq, Eq)]
-pub(crate) struct Network(Cow<'static, [u8]>);
+pub(crate) struct Network {
+    bytes: Arc<Cow<'static, [u8]>>,
+    shape: Shape,
+    header_bytes: usize,
+    /// The sixteenths that a stored one stands for.
+    unit: i16,
+}
 
 impl Network {
-    const BYTES: usize = HEADER_BYTES + ROWS * ROW_BYTES;
+    /// The steps into which a file divides the engine's unit.
+    pub(crate) const FINENESS: i16 = 16;
+    /// How many blocks wide the built-in network is.
+    pub(super) const BUILT_IN_BLOCKS: usize =
+        if BUILT_IN[MAGIC.len()] == 2 { 1 } else { BUILT_IN[MAGIC.len() + 1] as usize / BLOCK };
 
-    /// The network in the program. A test checks that it is valid.
+    /// The network in the program. A test checks its weights.
     ///
     /// # Panics
     /// In a build for tuning, if `FLAGSTONE_NETWORK` names a file that cannot take its place.
     pub(crate) fn built_in() -> Self {
-        static FILE: &[u8] = include_bytes!("network.bin");
-        const { assert!(FILE.len() == Self::BYTES && FILE[MAGIC.len()] == VERSION) };
         #[cfg(feature = "tuning")]
         if let Some(path) = std::env::var_os("FLAGSTONE_NETWORK") {
             let network = Self::read(path.as_ref());
             return network.unwrap_or_else(|cause| panic!("{}: {cause}", path.display()));
         }
-        Self(Cow::Borrowed(FILE))
+        Self::with_header(Cow::Borrowed(BUILT_IN)).expect("the built-in network is valid")
     }
 
     pub(crate) fn read(path: &std::path::Path) -> Result<Self, String> {
@@ -42,37 +51,66 @@ impl Network {
     }
 
     pub(crate) fn from_bytes(bytes: Vec<u8>) -> Result<Self, String> {
-        let Some(&[version, ..]) = bytes.strip_prefix(MAGIC) else {
-            return Err("it is not a Flagstone network".into());
-        };
-        if version != VERSION {
-            return Err(format!("it has version {version}, and this program reads {VERSION}"));
-        } else if bytes.len() != Self::BYTES {
-            return Err(format!("it has {} bytes, and a network has {}", bytes.len(), Self::BYTES));
-        }
-        let network = Self(Cow::Owned(bytes));
-        let mut weights = (0..ROWS).flat_map(|row| network.row(row));
-        match weights.find(|weight| !(-WEIGHT_LIMIT..=WEIGHT_LIMIT).contains(weight)) {
+        let network = Self::with_header(Cow::Owned(bytes))?;
+        let limit = WEIGHT_LIMIT * (Self::FINENESS / network.unit);
+        let mut weights = (0..network.shape.rows()).flat_map(|row| network.stored_row(row));
+        match weights.find(|weight| !(-limit..=limit).contains(weight)) {
             Some(weight) => Err(format!("it is damaged: a weight of {weight} is too large")),
             None => Ok(network),
         }
     }
 
-    /// Weights past the limit are clipped.
+    /// Checks the header and the length, but no weight.
+    fn with_header(bytes: Cow<'static, [u8]>) -> Result<Self, String> {
+        let (width, after_magic, unit) = match bytes.strip_prefix(MAGIC) {
+            Some(&[2, ..]) => (BLOCK, 1, Self::FINENESS),
+            Some(&[VERSION, low, high, ..]) => (u16::from_le_bytes([low, high]).into(), 3, 1),
+            Some(&[version, _, _, ..]) => {
+                return Err(format!("it has version {version}, and this program reads 2 and 3"));
+            }
+            _ => return Err("it is not a Flagstone network".into()),
+        };
+        let shape = Shape::with_width(width).map_err(|cause| format!("it is damaged: {cause}"))?;
+        let header_bytes = MAGIC.len() + after_magic;
+        let (found, wanted) = (bytes.len(), header_bytes + shape.rows() * ROW_BYTES);
+        if found != wanted {
+            return Err(format!("it has {found} bytes, and such a network has {wanted}"));
+        }
+        Ok(Self { bytes: Arc::new(bytes), shape, header_bytes, unit })
+    }
+
+    /// A network from its [`fine_row`](Self::fine_row)s. Weights past the limit are clipped.
     #[cfg(any(feature = "cli", test))]
-    pub(crate) fn from_rows(row: impl FnMut(usize) -> [i16; WIDTH]) -> Self {
-        let weights = (0..ROWS).flat_map(row).map(|w| w.clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT));
-        let header = MAGIC.iter().copied().chain([VERSION]);
-        Self(header.chain(weights.flat_map(i16::to_le_bytes)).collect())
+    pub(crate) fn from_fine_rows(shape: Shape, row: impl FnMut(usize) -> [i16; BLOCK]) -> Self {
+        const LIMIT: i16 = WEIGHT_LIMIT * Network::FINENESS;
+        let weights = (0..shape.rows()).flat_map(row).map(|weight| weight.clamp(-LIMIT, LIMIT));
+        let numbers = std::iter::once(shape.width() as i16).chain(weights);
+        let bytes =
+            MAGIC.iter().copied().chain([VERSION]).chain(numbers.flat_map(i16::to_le_bytes));
+        Self::with_header(bytes.collect()).expect("the header fits the rows")
     }
 
     #[cfg(any(feature = "cli", test))]
     pub(crate) fn bytes(&self) -> &[u8] {
-        &self.0
+        &self.bytes
     }
 
-    pub(crate) fn row(&self, row: usize) -> [i16; WIDTH] {
-        let bytes = &self.0[HEADER_BYTES + row * ROW_BYTES..][..ROW_BYTES];
+    pub(crate) fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// A row as the engine uses it.
+    pub(crate) fn row(&self, row: usize) -> [i16; BLOCK] {
+        self.fine_row(row).map(|weight| (weight + Self::FINENESS / 2) >> Self::FINENESS.ilog2())
+    }
+
+    /// A row as training uses it, in sixteenths.
+    pub(crate) fn fine_row(&self, row: usize) -> [i16; BLOCK] {
+        self.stored_row(row).map(|weight| weight * self.unit)
+    }
+
+    fn stored_row(&self, row: usize) -> [i16; BLOCK] {
+        let bytes = &self.bytes[self.header_bytes + row * ROW_BYTES..][..ROW_BYTES];
         std::array::from_fn(|i| i16::from_le_bytes([bytes[2 * i], bytes[2 * i + 1]]))
     }
 }

@@ -1,30 +1,30 @@
-//! The principal variation search of one node.
+//! Alpha-beta: the principal variation search (PVS) of one node.
 //!
 //! Results are fail-soft. A won or lost value is a proof, on the side that its bound speaks for,
-//! which takes two rules: no guess ever returns one, and no move is skipped while all those tried
+//! which takes two rules: no pruning ever returns one, and no move is skipped while all those tried
 //! so far lose, not even a move far from the stones.
 
 use super::context::Context;
 use super::ordering::{Candidate, Frame};
 use super::searcher::Searcher;
-use super::table::{Bound, Entry};
 use super::tactics::Verdict;
+use super::transposition::{Bound, Entry};
 use super::value::{Depth, MAX_PLY, Value, Window};
 use crate::gomoku::flags::{Blocks, Cell, Rank};
 use std::ops::ControlFlow::{self, Break, Continue};
 
 /// What the caller expects of a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Expect {
-    /// An exact value: the node may be on the best line.
-    Exact,
+pub(super) enum NodeType {
+    /// An exact value: the node may be on the principal variation.
+    Pv,
     /// That some move reaches beta.
     Cut,
     /// That no move exceeds alpha.
     All,
 }
 
-impl Expect {
+impl NodeType {
     fn of_child(self) -> Self {
         if self == Self::Cut { Self::All } else { Self::Cut }
     }
@@ -32,17 +32,18 @@ impl Expect {
 
 /// What stays fixed while a node's moves are tried.
 #[derive(Clone, Copy)]
+#[expect(clippy::struct_field_names, reason = "node type is the usual term")]
 pub(super) struct Node {
     pub(super) depth: Depth,
     pub(super) window: Window,
-    pub(super) expect: Expect,
+    pub(super) node_type: NodeType,
     /// Whether the opponent has an open three.
     pub(super) defending: bool,
-    /// The static estimate.
+    /// The static evaluation.
     pub(super) estimate: Value,
     /// Whether that has risen since the mover's last turn.
     pub(super) improving: bool,
-    /// The move to try first, and the depth that it gains.
+    /// The move to try first, which is usually the hash move, and the depth that it gains.
     pub(super) first: Option<(Cell, Depth)>,
     /// A move to leave out, in the test of whether it is singular.
     pub(super) excluded: Option<Cell>,
@@ -59,9 +60,9 @@ pub(super) struct Best {
 }
 
 impl Searcher<'_> {
-    pub(super) fn search(&mut self, depth: Depth, window: Window, expect: Expect) -> Value {
+    pub(super) fn search(&mut self, depth: Depth, window: Window, node_type: NodeType) -> Value {
         let ply = self.board.ply();
-        self.lines.clear(ply);
+        self.pv.clear(ply);
         if !self.counter.admit() || self.board.empty_cells() == 0 {
             return Value::DRAW;
         }
@@ -71,14 +72,15 @@ impl Searcher<'_> {
         if self.is_selective() {
             match self.board.verdict() {
                 Verdict::Won(value, cell) => {
-                    self.lines.end_with(ply, cell);
+                    self.pv.end_with(ply, cell);
                     return value;
                 }
                 Verdict::Lost(value) => return value,
-                Verdict::MustBlock(blocks) => return self.block(blocks, depth, window, expect),
+                Verdict::MustBlock(blocks) => return self.block(blocks, depth, window, node_type),
                 Verdict::Open => {}
             }
-            // With no five on the board, nothing here is faster than a win in 3 or a loss in 2.
+            // Mate distance pruning. With no five on the board, nothing here is faster than a win
+            // in 3 or a loss in 2.
             let (fastest_loss, fastest_win) = (Value::loss_at(ply + 2), Value::win_at(ply + 3));
             if fastest_win <= window.alpha {
                 return fastest_win;
@@ -90,17 +92,18 @@ impl Searcher<'_> {
 
         let entry = self.probe();
         let enough = self.depth_that_settles(depth);
-        if let Some(entry) = entry.filter(|e| expect != Expect::Exact && e.settles(enough, window))
+        if let Some(entry) =
+            entry.filter(|e| node_type != NodeType::Pv && e.settles(enough, window))
         {
             return entry.value;
         }
         let defending = self.is_selective() && self.board.faces_open_three();
         let horizon = if defending { Depth(-self.parameters.defence_overrun) } else { Depth::ZERO };
         if depth <= horizon {
-            return self.leaf(window, defending);
+            return self.quiescence(window, defending);
         }
-        let node = Node { expect, ..self.node(depth, window) };
-        if let Some(value) = self.guess(node, entry) {
+        let node = Node { node_type, ..self.node(depth, window) };
+        if let Some(value) = self.prune(node, entry) {
             return value;
         }
         let node = match self.with_first_move(node, entry) {
@@ -118,7 +121,7 @@ impl Searcher<'_> {
         best.value
     }
 
-    /// The stored proof, if the search for an exact value has missed it. That search is made for its
+    /// The stored proof, if the search of a PV node has missed it. That search is made for its
     /// line, and may skip or reduce a move that the proof rests on.
     fn overlooked_proof(
         &mut self,
@@ -126,11 +129,11 @@ impl Searcher<'_> {
         entry: Option<Entry>,
         value: Value,
     ) -> Option<Value> {
-        let entry = entry.filter(|_| node.expect == Expect::Exact && !value.is_decisive())?;
+        let entry = entry.filter(|_| node.node_type == NodeType::Pv && !value.is_decisive())?;
         let (proof, ply) = (entry.proof()?, self.board.ply());
         match entry.best_move {
-            Some(cell) if proof.is_win() => self.lines.end_with(ply, cell),
-            _ => self.lines.clear(ply),
+            Some(cell) if proof.is_win() => self.pv.end_with(ply, cell),
+            _ => self.pv.clear(ply),
         }
         Some(proof)
     }
@@ -141,18 +144,18 @@ impl Searcher<'_> {
         let is_shown = bound == Bound::Exact || (bound == Bound::Lower) == (error > 0);
         if is_shown && !node.defending && self.is_selective() && !self.counter.expired() {
             let (mover, context) = (self.board.mover(), Context::of(&self.board));
-            self.experience.corrections.learn(mover, context, error, node.depth);
+            self.histories.corrections.learn(mover, context, error, node.depth);
         }
     }
 
-    /// The node at the current position, if an exact value is wanted of it.
+    /// The current position as a PV node.
     pub(super) fn node(&mut self, depth: Depth, window: Window) -> Node {
         let (ply, estimate) = (self.board.ply(), self.evaluate());
         self.estimates[ply] = estimate;
         Node {
             depth,
             window,
-            expect: Expect::Exact,
+            node_type: NodeType::Pv,
             defending: self.is_selective() && self.board.faces_open_three(),
             estimate,
             improving: ply < 2 || estimate > self.estimates[ply - 2],
@@ -161,27 +164,33 @@ impl Searcher<'_> {
         }
     }
 
-    /// The node with the move to try first, or less depth if there is none. Testing the stored move
-    /// may settle the node instead.
+    /// The node with the move to try first. Without one it gets less depth, which is internal
+    /// iterative reduction (IIR). The singular test of the hash move may settle the node instead.
     fn with_first_move(
         &mut self,
         mut node: Node,
         entry: Option<Entry>,
     ) -> ControlFlow<Value, Node> {
-        let hunts = node.expect == Expect::Exact && entry.and_then(Entry::proof).is_none();
-        if hunts && let Some(four) = self.trap() {
+        let seeks_trap = node.node_type == NodeType::Pv && entry.and_then(Entry::proof).is_none();
+        if seeks_trap && let Some(four) = self.trap() {
             node.first = Some((four, Depth::ZERO));
         } else if let Some(entry @ Entry { best_move: Some(cell), .. }) = entry {
             node.first = Some((cell, self.singular_extension(node, entry, cell)?));
         } else if node.depth >= Depth::plies(4) && self.is_selective() {
-            node.depth = node.depth - Depth(self.parameters.reduction_when_new);
+            node.depth = node.depth - Depth(self.parameters.iir_reduction);
         }
         Continue(node)
     }
 
     /// Answers a four. That costs no depth, or spare fours would push a loss past the horizon.
-    fn block(&mut self, blocks: Blocks, depth: Depth, mut window: Window, expect: Expect) -> Value {
-        let next = if expect == Expect::Exact { expect } else { expect.of_child() };
+    fn block(
+        &mut self,
+        blocks: Blocks,
+        depth: Depth,
+        mut window: Window,
+        node_type: NodeType,
+    ) -> Value {
+        let next = if node_type == NodeType::Pv { node_type } else { node_type.of_child() };
         let (ply, mut best) = (self.board.ply(), -Value::INFINITE);
         self.estimates[ply] = self.estimates[ply.saturating_sub(2)];
         for cell in blocks.iter() {
@@ -189,7 +198,7 @@ impl Searcher<'_> {
             if value > best {
                 best = value;
                 window.alpha = window.alpha.max(value);
-                self.lines.extend_from(ply, cell);
+                self.pv.extend_from(ply, cell);
             }
             if best >= window.beta {
                 break;
@@ -198,27 +207,7 @@ impl Searcher<'_> {
         best
     }
 
-    /// The value at the horizon: the estimate, unless the mover wins by force.
-    fn leaf(&mut self, window: Window, defending: bool) -> Value {
-        let estimate = self.evaluate();
-        if !self.is_selective() {
-            return estimate;
-        }
-        let (value, bound) = if estimate >= window.beta {
-            (estimate, Bound::Lower)
-        } else {
-            self.win_by_force(estimate).map_or((estimate, Bound::Exact), |win| (win, Bound::Lower))
-        };
-        // Under a threat, depth zero promises a search of the defences.
-        if !defending || value.is_win() {
-            // A later search of this node might skip the winning move, unless it is stored.
-            let best_move = value.is_win().then(|| self.lines.get(self.board.ply())[0]);
-            self.store(Entry { value, bound, depth: Depth::ZERO, best_move });
-        }
-        value
-    }
-
-    /// Tries the stored move, then the candidates, and the remote cells only if all those lose.
+    /// Tries the hash move, then the candidates, and the remote cells only if all those lose.
     pub(super) fn try_moves(&mut self, node: Node) -> Best {
         let mut best =
             Best { value: -Value::INFINITE, cell: None, tried: 0, failures: Default::default() };
@@ -248,10 +237,10 @@ impl Searcher<'_> {
 
     /// Tries the moves of a frame in order. Returns whether the node needs no more.
     fn try_listed(&mut self, node: Node, frame: Frame, best: &mut Best) -> bool {
-        let (enough, least_urge) = (self.late_move_limit(node), self.least_urge(node));
+        let (enough, least_score) = (self.late_move_limit(node), self.least_score(node));
         while best.tried < enough || best.value.is_loss() {
             let Some(candidate) = self.moves.pop_best(frame) else { return false };
-            let unlikely = candidate.urge() < least_urge && !best.value.is_loss();
+            let unlikely = candidate.score() < least_score && !best.value.is_loss();
             if unlikely || self.try_move(node, candidate, Depth::ZERO, best) {
                 break;
             }
@@ -279,13 +268,13 @@ impl Searcher<'_> {
         best.value = best.value.max(value);
         if value > window.alpha {
             best.cell = Some(cell);
-            if node.expect == Expect::Exact {
-                self.lines.extend_from(self.board.ply(), cell);
+            if node.node_type == NodeType::Pv {
+                self.pv.extend_from(self.board.ply(), cell);
             }
         }
         if value >= window.beta {
             let failures = best.failures.get(..best.tried as usize).unwrap_or(&best.failures);
-            self.experience.history.learn(&self.board, cell, failures, node.depth);
+            self.histories.moves.learn(&self.board, cell, failures, node.depth);
             return true;
         }
         if let Some(slot) = best.failures.get_mut(best.tried as usize) {
@@ -295,8 +284,8 @@ impl Searcher<'_> {
         false
     }
 
-    /// The value of the move that follows `tried` others. A later move is first searched less
-    /// deeply and with a null window, and again in full only if it surprises.
+    /// The value of the move that follows `tried` others. A later move is first searched with
+    /// its late move reduction and a null window, and again in full only if it exceeds alpha.
     pub(super) fn search_move(
         &mut self,
         node: Node,
@@ -306,28 +295,28 @@ impl Searcher<'_> {
     ) -> Value {
         let cell = candidate.cell();
         if self.board.flags().rank(cell, self.board.mover()) == Rank::Five {
-            self.lines.clear(self.board.ply() + 1);
+            self.pv.clear(self.board.ply() + 1);
             return Value::win_at(self.board.ply() + 1);
         }
         let depth = node.depth + extension - self.cost(node, cell);
         let reduction =
-            self.reduction(node, candidate, tried).min(depth - Depth(1)).max(Depth::ZERO);
+            self.late_move_reduction(node, candidate, tried).min(depth - Depth(1)).max(Depth::ZERO);
         let (alpha, probe) = (node.window.alpha, -Window::above(node.window.alpha));
-        let exact = node.expect == Expect::Exact;
+        let is_pv = node.node_type == NodeType::Pv;
         self.after(cell, |s| {
             if reduction > Depth::ZERO {
-                let value = -s.search(depth - reduction, probe, Expect::Cut);
-                if value <= alpha || value.is_win() && !exact {
+                let value = -s.search(depth - reduction, probe, NodeType::Cut);
+                if value <= alpha || value.is_win() && !is_pv {
                     return value;
                 }
             }
-            if tried > 0 || !exact {
-                let value = -s.search(depth, probe, node.expect.of_child());
-                if value <= alpha || !exact {
+            if tried > 0 || !is_pv {
+                let value = -s.search(depth, probe, node.node_type.of_child());
+                if value <= alpha || !is_pv {
                     return value;
                 }
             }
-            -s.search(depth, -node.window, Expect::Exact)
+            -s.search(depth, -node.window, NodeType::Pv)
         })
     }
 }

@@ -1,4 +1,4 @@
-//! The position as the search sees it: the flags, plus a hash key and the candidate moves, all kept
+//! The position as the search sees it: the flags, plus a Zobrist key and the candidate moves, all kept
 //! up to date move by move.
 
 use super::value::MAX_PLY;
@@ -8,13 +8,9 @@ use crate::gomoku::flags::{Cell, CellSet, Flags};
 use crate::simd::{Widest, with_instructions};
 use once_cell::sync::Lazy;
 
-/// The cells that a stone makes candidates: two away all round, and three along its lines.
-const NEIGHBOURHOOD: [u32; 7] =
-    [0b100_1001, 0b011_1110, 0b011_1110, 0b111_1111, 0b011_1110, 0b011_1110, 0b100_1001];
-
-/// A hash key for each stone. The generator (`SplitMix64`) is spelled out so that no upgrade of a
-/// dependency can change a search.
-static STONE_KEYS: Lazy<[[u64; 2]; Cell::COUNT]> = Lazy::new(|| {
+/// Zobrist hashing: a position's key is the XOR of a random key for each of its stones. The generator
+/// (`SplitMix64`) is spelled out so that no upgrade of a dependency can change a search.
+static ZOBRIST_KEYS: Lazy<[[u64; 2]; Cell::COUNT]> = Lazy::new(|| {
     let mut state = 0u64;
     let mut next = || {
         state = state.wrapping_add(0x9E37_79B9_7F4A_7C15);
@@ -33,10 +29,10 @@ struct State {
     near_stones: CellSet,
 }
 
-pub(super) struct Board {
+pub(super) struct SearchBoard {
     flags: Flags,
     instructions: Widest,
-    stone_keys: &'static [[u64; 2]; Cell::COUNT],
+    zobrist_keys: &'static [[u64; 2]; Cell::COUNT],
     states: Vec<State>,
     /// The moves since the root.
     path: Vec<Cell>,
@@ -45,7 +41,7 @@ pub(super) struct Board {
     empty_at_root: usize,
 }
 
-impl Board {
+impl SearchBoard {
     pub(super) fn new(position: &Position) -> Self {
         let flags = Flags::new(position, MAX_PLY);
         let mover = position.side_to_move();
@@ -54,17 +50,17 @@ impl Board {
         let empty: CellSet = position.empty_points().map(Cell::from).collect();
         for (point, side) in position.stones() {
             let cell = Cell::from(point);
-            root.key ^= STONE_KEYS[cell.index()][side];
-            root.near_stones.insert_around(cell, NEIGHBOURHOOD);
+            root.key ^= ZOBRIST_KEYS[cell.index()][side];
+            root.near_stones.insert_near(cell);
         }
         // A dead stone is keyed as a stone of both colours, which nothing else can be.
         for cell in position.dead_stones().map(Cell::from) {
-            root.key ^= STONE_KEYS[cell.index()][0] ^ STONE_KEYS[cell.index()][1];
+            root.key ^= ZOBRIST_KEYS[cell.index()][0] ^ ZOBRIST_KEYS[cell.index()][1];
         }
         Self {
             flags,
             instructions: Widest::detect(),
-            stone_keys: &STONE_KEYS,
+            zobrist_keys: &ZOBRIST_KEYS,
             states: vec![root; MAX_PLY + 1],
             path: Vec::with_capacity(MAX_PLY),
             mover,
@@ -80,7 +76,7 @@ impl Board {
         self.path.push(cell);
         let state = &mut self.states[self.path.len()];
         *state = State { key, near_stones };
-        state.near_stones.insert_around(cell, NEIGHBOURHOOD);
+        state.near_stones.insert_near(cell);
         self.empty.remove(cell);
         self.mover = !self.mover;
     }
@@ -121,7 +117,7 @@ impl Board {
     }
 
     pub(super) fn key_after(&self, cell: Cell) -> u64 {
-        self.key() ^ self.stone_keys[cell.index()][self.mover] ^ TURN_KEY
+        self.key() ^ self.zobrist_keys[cell.index()][self.mover] ^ TURN_KEY
     }
 
     /// The mover's own previous move, if it was made in this search.

@@ -1,23 +1,23 @@
-//! What positions have in common, so that a lesson from one can be applied to the others.
+//! The keys of the history tables. Positions that share a key share what is learned in them.
 
-use super::board::Board;
+use super::board::SearchBoard;
 use crate::gomoku::flags::Cell;
 
-/// The keys of one likeness. Positions that share a key by chance only cost accuracy.
+/// The keys of one kind. Positions that share a key by chance only cost accuracy.
 pub(super) const KEYS: usize = 1 << 12;
 
-/// A position's key for each way in which it can be like another with the same side to move.
+/// A position's key of each kind.
 #[derive(Clone, Copy)]
-pub(super) struct Context(pub(super) [usize; Self::LIKENESSES]);
+pub(super) struct Context(pub(super) [usize; Self::KINDS]);
 
 impl Context {
-    pub(super) const LIKENESSES: usize = 5;
+    pub(super) const KINDS: usize = 5;
 
     /// The keys for the last move, the move before it, both together, the mover's threats and the
     /// opponent's. A side's threats are the cells where it can make a three or better. They outlast
     /// most moves elsewhere, and with them an attack that the network does not see.
     #[inline]
-    pub(super) fn of(board: &Board) -> Self {
+    pub(super) fn of(board: &SearchBoard) -> Self {
         let number = |cell: Option<Cell>| cell.map_or(0, |cell| cell.index() as u64 + 1);
         let (last, before) = (number(board.path().last().copied()), number(board.own_last_move()));
         let threats = |side| board.flags().forcing(side).digest();

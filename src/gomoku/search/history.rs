@@ -1,6 +1,6 @@
-//! Which moves have lately refuted others.
+//! The history heuristic and the refutation tables: which moves have lately caused beta cutoffs.
 
-use super::board::Board;
+use super::board::SearchBoard;
 use super::context::{Context, KEYS, key};
 use super::parameters::Parameters;
 use super::value::Depth;
@@ -12,62 +12,75 @@ const LIMIT: i32 = 1 << 12;
 /// A key picks where a row of records starts, and the rows overlap.
 const RECORDS: usize = 2 * KEYS + Cell::COUNT;
 
-pub(super) struct History {
+pub(super) struct MoveHistory {
     /// How often each side's move has succeeded, in each of the three places that `slots` gives it.
     records: [[[i16; RECORDS]; 3]; 2],
-    /// Each side's latest refutation, for each likeness and key.
-    refutations: [[[Cell; KEYS]; Context::LIKENESSES]; 2],
+    /// Each side's latest refutation, for each kind of key and key. By the last move, this is the
+    /// countermove heuristic.
+    refutations: [[[Cell; KEYS]; Context::KINDS]; 2],
 }
 
 /// A move has a record on its cell, one for the shapes that it makes and stops there, and one as a
-/// reply to the last move.
+/// reply to the last move, which is continuation history.
 #[inline]
-fn slots(board: &Board, context: Context, cell: Cell) -> [usize; 3] {
+fn slots(board: &SearchBoard, context: Context, cell: Cell) -> [usize; 3] {
     let flags = board.flags().at(cell);
     let forcing = usize::from(flags.ranks[board.mover()].is_forcing());
     let rows = [forcing * Cell::COUNT, 2 * key(flags.shapes().into()), 2 * context.last_move()];
     rows.map(|row| row + cell.index())
 }
 
-impl History {
+impl MoveHistory {
     /// A cell of the wall, which is never a move.
     const NO_MOVE: usize = Cell::COUNT - 1;
 
     #[allow(clippy::large_stack_arrays, reason = "made once a game, far from the deep recursion")]
     pub(super) fn new() -> Self {
-        let refutations = [[[Cell::from_index(Self::NO_MOVE); KEYS]; Context::LIKENESSES]; 2];
+        let refutations = [[[Cell::from_index(Self::NO_MOVE); KEYS]; Context::KINDS]; 2];
         Self { records: [[[0; RECORDS]; 3]; 2], refutations }
     }
 
-    /// What a move's records add to its urge.
+    /// What a move's records add to its ordering score.
     #[inline]
-    pub(super) fn urge(&self, board: &Board, context: Context, cell: Cell, p: &Parameters) -> i32 {
+    pub(super) fn score(
+        &self,
+        board: &SearchBoard,
+        context: Context,
+        cell: Cell,
+        p: &Parameters,
+    ) -> i32 {
         let ([a, b, c], records) = (slots(board, context, cell), &self.records[board.mover()]);
-        let sum = i32::from(records[0][a]) * p.urge_history
-            + i32::from(records[1][b]) * p.urge_history_of_shapes
-            + i32::from(records[2][c]) * p.urge_history_of_reply;
+        let sum = i32::from(records[0][a]) * p.order_history
+            + i32::from(records[1][b]) * p.order_shape_history
+            + i32::from(records[2][c]) * p.order_continuation_history;
         sum / LIMIT
     }
 
-    /// The latest refutation in each kind of like position, and what that adds to its urge.
+    /// The latest refutation under each key, and what that adds to its ordering score.
     pub(super) fn refutations(
         &self,
         mover: Side,
         context: Context,
         p: &Parameters,
-    ) -> [(Cell, i32); Context::LIKENESSES] {
-        let urges = [
-            p.urge_by_last_move,
-            p.urge_by_own_move,
-            p.urge_by_both_moves,
-            p.urge_by_own_threats,
-            p.urge_by_their_threats,
+    ) -> [(Cell, i32); Context::KINDS] {
+        let scores = [
+            p.refutation_by_last_move,
+            p.refutation_by_own_move,
+            p.refutation_by_both_moves,
+            p.refutation_by_own_threats,
+            p.refutation_by_their_threats,
         ];
-        std::array::from_fn(|i| (self.refutations[mover][i][context.0[i]], urges[i]))
+        std::array::from_fn(|i| (self.refutations[mover][i][context.0[i]], scores[i]))
     }
 
     /// Learns that a move reached beta in a search to `depth`, after `failures` had fallen short.
-    pub(super) fn learn(&mut self, board: &Board, success: Cell, failures: &[Cell], depth: Depth) {
+    pub(super) fn learn(
+        &mut self,
+        board: &SearchBoard,
+        success: Cell,
+        failures: &[Cell],
+        depth: Depth,
+    ) {
         let (mover, context) = (board.mover(), Context::of(board));
         for (row, key) in self.refutations[mover].iter_mut().zip(context.0) {
             row[key] = success;
@@ -90,19 +103,19 @@ mod tests {
 
     #[test]
     fn a_refutation_rises_and_the_moves_before_it_fall_for_that_side_only() {
-        let (mut history, p) = (History::new(), Parameters::default());
-        let mut board = Board::new(&Position::new(Size::default(), Rule::Freestyle));
+        let (mut history, p) = (MoveHistory::new(), Parameters::default());
+        let mut board = SearchBoard::new(&Position::new(Size::default(), Rule::Freestyle));
         let [first, good, bad, other] = [7, 8, 9, 10].map(|x| Cell::from(Point::new(x, 7)));
         board.play(first);
         (0..100).for_each(|_| history.learn(&board, good, &[bad], Depth::plies(20)));
-        let view = |board: &Board| {
+        let view = |board: &SearchBoard| {
             let context = Context::of(board);
             let refutations = history.refutations(board.mover(), context, &p);
-            let urges = [good, bad, other].map(|cell| history.urge(board, context, cell, &p));
-            (urges, refutations.iter().filter(|(cell, _)| *cell == good).count())
+            let scores = [good, bad, other].map(|cell| history.score(board, context, cell, &p));
+            (scores, refutations.iter().filter(|(cell, _)| *cell == good).count())
         };
-        let most = p.urge_history + p.urge_history_of_shapes + p.urge_history_of_reply;
-        assert_eq!(view(&board), ([most, -most, 0], Context::LIKENESSES));
+        let most = p.order_history + p.order_shape_history + p.order_continuation_history;
+        assert_eq!(view(&board), ([most, -most, 0], Context::KINDS));
         board.undo();
         assert_eq!(view(&board), ([0; 3], 0));
     }

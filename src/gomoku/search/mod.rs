@@ -1,42 +1,52 @@
 //! The Gomoku engine: iterative-deepening alpha-beta over the flag arrays.
+//!
+//! [`root`] runs the iterations and [`alphabeta`] searches a node, with its moves in the order of
+//! [`ordering`]. [`pruning`], [`lmr`] and [`extensions`] decide how deep each line goes, and
+//! [`quiescence`] ends it. What is learned goes into the [`transposition`] table and the
+//! [`histories`]. Every number is in [`parameters`].
 
 mod alphabeta;
 mod board;
-mod chance;
 mod context;
-mod corrections;
-mod experience;
-mod forcing;
-mod guesses;
+mod correction_history;
+mod extensions;
+mod histories;
 mod history;
+#[cfg(feature = "cli")]
+mod labels;
+mod lazy_smp;
+mod lmr;
+mod multipv;
 mod ordering;
 mod parameters;
-mod ranking;
+mod pruning;
+mod quiescence;
+#[cfg(feature = "cli")]
+mod replay;
 mod root;
 mod searcher;
-mod selectivity;
-#[cfg(feature = "cli")]
-mod situation;
-mod table;
 mod tactics;
-mod team;
 #[cfg(test)]
 mod tests;
+mod transposition;
 mod value;
+mod win_chance;
 
-pub(crate) use self::chance::win_chance;
-pub(crate) use self::ranking::Scope;
+pub(crate) use self::multipv::Scope;
+pub use self::win_chance::win_chance;
 #[cfg(feature = "cli")]
 pub(crate) use self::{
+    labels::{TreeLabel, TreeLabels},
     parameters::Tunable,
-    situation::{Sight, Situation},
+    replay::{Choices, Replay},
+    transposition::Bound,
 };
 
-use self::experience::Experience;
+use self::histories::Histories;
+use self::lazy_smp::{SharedState, Threads};
+use self::multipv::MultiPv;
 use self::parameters::Parameters;
-use self::ranking::Ranking;
-use self::table::Table;
-use self::team::{Task, Team};
+use self::transposition::TranspositionTable;
 use super::nnue::{Evaluator, Network};
 use super::{Point, Position, Rule, Size};
 use crate::game::Game;
@@ -46,7 +56,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use std::fmt;
 use std::sync::Arc;
 
-/// A rough speed, from which the share of the hash table that a timed search needs is guessed.
+/// A rough speed, from which the share of the transposition table that a timed search needs is estimated.
 const NODES_PER_SECOND: u64 = 2_000_000;
 
 /// Chooses Gomoku moves. It remembers what it learned from one search to the next.
@@ -68,9 +78,9 @@ pub struct Engine {
     parameters: Parameters,
     network: Option<Network>,
     rng: Xoshiro256PlusPlus,
-    table: Option<Table>,
-    /// That of each thread, the leader first.
-    experience: Vec<Experience>,
+    table: Option<TranspositionTable>,
+    /// Those of each thread, the leader first.
+    histories: Vec<Histories>,
     /// The network, and the game that it and the table's entries hold for.
     prepared: Option<((Size, Rule), Arc<Evaluator>)>,
 }
@@ -89,7 +99,7 @@ impl Engine {
             network: None,
             rng,
             table: None,
-            experience: Vec::new(),
+            histories: Vec::new(),
             prepared: None,
         }
     }
@@ -108,7 +118,7 @@ impl Engine {
 
     /// Forgets what earlier searches learned.
     pub fn new_game(&mut self) {
-        self.experience.clear();
+        self.histories.clear();
         if let Some(table) = &mut self.table {
             table.forget();
         }
@@ -127,12 +137,35 @@ impl Engine {
         mut observe: impl FnMut(&Report<Point>),
     ) -> Option<Report<Point>> {
         let clock = start_clock(position, limits);
-        let (team, rng) = self.team(position, limits)?;
-        let (leader, helpers) = team.run(&clock, rng, |mut root| {
-            let first_guess = root.first_guess();
-            deepen(&mut root, &clock, first_guess, &mut observe)
+        let (threads, rng) = self.threads(position, limits)?;
+        let (leader, helpers) = threads.run(&clock, rng, |mut root| {
+            let unsearched_report = root.unsearched_report();
+            deepen(&mut root, &clock, unsearched_report, &mut observe)
         });
-        Some(team::agree(leader, helpers))
+        Some(lazy_smp::agree(leader, helpers))
+    }
+
+    /// Up to `count` of the best moves (`MultiPV`), best first, each with its own score and line.
+    /// There are none if the game is over, and only one if the limits allow no search.
+    ///
+    /// ```
+    /// use flagstone::gomoku::{Engine, Position, Rule, Size, win_chance};
+    /// use flagstone::search::Limits;
+    ///
+    /// let position = Position::new(Size::default(), Rule::Standard);
+    /// let lines = Engine::new().best_lines(&position, &Limits::depth(2), 3);
+    /// assert_eq!(lines.len(), 3);
+    /// assert!(win_chance(lines[0].score) >= win_chance(lines[2].score));
+    /// ```
+    pub fn best_lines(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        count: usize,
+    ) -> Vec<Report<Point>> {
+        let mut lines = self.search_lines(position, limits, Scope::best(count), |_| {});
+        lines.truncate(count);
+        lines
     }
 
     /// The best moves within `scope`, best first, each with its own score and line. `observe` sees
@@ -148,16 +181,17 @@ impl Engine {
         mut observe: impl FnMut(&[Report<Point>]),
     ) -> Vec<Report<Point>> {
         let clock = start_clock(position, limits);
-        let Some((team, rng)) = self.team(position, limits) else { return Vec::new() };
-        team.run(&clock, rng, |root| Ranking::run(root, scope, &clock, &mut observe)).0
+        let Some((threads, rng)) = self.threads(position, limits) else { return Vec::new() };
+        threads.run(&clock, rng, |root| MultiPv::run(root, scope, &clock, &mut observe)).0
     }
 
-    /// Fills the hash table for a later search under `limits`, heeding only their stop signal.
+    /// Fills the transposition table for a later search under `limits`, heeding only their stop signal.
     pub(crate) fn ponder(&mut self, position: &Position, limits: &Limits) {
         let endless = Limits { stop: limits.stop.clone(), ..Limits::depth(u32::MAX) };
         let clock = start_clock(position, &endless);
-        if let Some((team, rng)) = self.team(position, limits) {
-            team.run(&clock, rng, |root| Ranking::run(root, Scope::best(1), &clock, &mut |_| {}));
+        if let Some((threads, rng)) = self.threads(position, limits) {
+            threads
+                .run(&clock, rng, |root| MultiPv::run(root, Scope::best(1), &clock, &mut |_| {}));
         }
     }
 
@@ -165,10 +199,10 @@ impl Engine {
     #[cfg(feature = "cli")]
     pub(crate) fn last_rated(&mut self, mut position: Position, limits: &Limits) -> Position {
         let clock = start_clock(&position, limits);
-        let Some((team, rng)) = self.team(&position, limits) else { return position };
-        let (path, _) = team.run(&clock, rng, |mut root| {
-            let first_guess = root.first_guess();
-            deepen(&mut root, &clock, first_guess, &mut |_: &Report<Point>| {});
+        let Some((threads, rng)) = self.threads(&position, limits) else { return position };
+        let (path, _) = threads.run(&clock, rng, |mut root| {
+            let unsearched_report = root.unsearched_report();
+            deepen(&mut root, &clock, unsearched_report, &mut |_: &Report<Point>| {});
             root.into_parts().0.network.latest_path().to_vec()
         });
         for cell in path {
@@ -178,11 +212,11 @@ impl Engine {
     }
 
     /// All that a search needs, with a table that suits `limits`, unless the game is over.
-    fn team<'a>(
+    fn threads<'a>(
         &'a mut self,
         position: &'a Position,
         limits: &Limits,
-    ) -> Option<(Team<'a>, &'a mut Xoshiro256PlusPlus)> {
+    ) -> Option<(Threads<'a>, &'a mut Xoshiro256PlusPlus)> {
         if position.outcome().is_some() {
             return None;
         }
@@ -194,14 +228,14 @@ impl Engine {
             Some(network) => (game, Arc::new(Evaluator::new(network, game.1))),
             None => (game, Evaluator::built_in(game.1)),
         });
-        let table = self.table.get_or_insert_with(|| Table::new(limits.table_bytes()));
+        let table = self.table.get_or_insert_with(|| TranspositionTable::new(limits.table_bytes()));
         let expected_nodes = start_clock(position, limits).expected_nodes(NODES_PER_SECOND);
-        let (parameters, threads) = (&self.parameters, limits.thread_count());
-        table.begin_search(limits.table_bytes(), expected_nodes.saturating_mul(threads as u64));
-        self.experience.resize_with(threads, Experience::new);
-        let (leader, helpers) = self.experience.split_first_mut()?;
-        let task = Task { position, table, evaluator, parameters };
-        Some((Team { task, leader, helpers }, &mut self.rng))
+        let (parameters, count) = (&self.parameters, limits.thread_count());
+        table.begin_search(limits.table_bytes(), expected_nodes.saturating_mul(count as u64));
+        self.histories.resize_with(count, Histories::new);
+        let (leader, helpers) = self.histories.split_first_mut()?;
+        let shared = SharedState { position, table, evaluator, parameters };
+        Some((Threads { shared, leader, helpers }, &mut self.rng))
     }
 
     /// Sets a search parameter, and returns whether there is one of that name.

@@ -1,4 +1,4 @@
-//! The order in which moves are tried. All pruning rests on it.
+//! Move ordering, by the network's policy and the histories. All pruning rests on it.
 
 use super::context::Context;
 use super::searcher::Searcher;
@@ -9,19 +9,19 @@ use crate::gomoku::flags::{Cell, CellSet, Promotion};
 /// Far beyond any trained network's policy, and small enough for a [`Candidate`] to hold.
 const MOST_POLICY: i32 = 1 << 14;
 
-/// A move and the urge to try it, in one number that sorts by urge.
+/// A move and its ordering score, in one number that sorts by the score.
 ///
-/// An urge is in the units of the network's policy. It is zero for the most urgent move of a list,
-/// and negative for the rest.
+/// The score is in the units of the network's policy. It is zero for the best move of a list, and
+/// negative for the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Candidate(i32);
 
 impl Candidate {
-    fn new(cell: Cell, urge: i32) -> Self {
-        Self(urge * Cell::COUNT as i32 + cell.index() as i32)
+    fn new(cell: Cell, score: i32) -> Self {
+        Self(score * Cell::COUNT as i32 + cell.index() as i32)
     }
 
-    /// A move that was not ordered by its urge, and so is treated as the most urgent.
+    /// A move that was not scored, and so is treated as the best.
     pub(super) fn ordinary(cell: Cell) -> Self {
         Self::new(cell, 0)
     }
@@ -30,7 +30,7 @@ impl Candidate {
         Cell::from_index(self.0 as usize)
     }
 
-    pub(super) fn urge(self) -> i32 {
+    pub(super) fn score(self) -> i32 {
         self.0.div_euclid(Cell::COUNT as i32)
     }
 }
@@ -38,8 +38,8 @@ impl Candidate {
 /// The untried moves of every node on the current path, end to end in one allocation.
 pub(super) struct MoveStack {
     moves: Vec<Candidate>,
-    /// What promotion and refutations add to each cell's urge. It is zero between calls.
-    favour: [i32; Cell::COUNT],
+    /// What promotion and refutations add to each cell's score. It is zero between calls.
+    bonuses: [i32; Cell::COUNT],
 }
 
 /// Where one node's moves begin on the stack.
@@ -49,7 +49,7 @@ pub(super) struct Frame(usize);
 impl MoveStack {
     pub(super) fn new(size: Size) -> Self {
         // A node may be searched again from within itself, hence two lists for each ply.
-        Self { moves: Vec::with_capacity(2 * MAX_PLY * size.area()), favour: [0; Cell::COUNT] }
+        Self { moves: Vec::with_capacity(2 * MAX_PLY * size.area()), bonuses: [0; Cell::COUNT] }
     }
 
     pub(super) fn open(&self) -> Frame {
@@ -60,7 +60,7 @@ impl MoveStack {
         self.moves.truncate(frame.0);
     }
 
-    /// Takes the most urgent move of a frame. Most nodes try a few moves only, so picking one at a
+    /// Takes the best move of a frame. Most nodes try a few moves only, so picking one at a
     /// time is cheaper than sorting.
     pub(super) fn pop_best(&mut self, frame: Frame) -> Option<Candidate> {
         let moves = &self.moves[frame.0..];
@@ -74,24 +74,24 @@ impl Searcher<'_> {
     /// Adds moves to the newest frame of the move stack. One that is `tried` is left out, but still
     /// counts as a rival of the others.
     pub(super) fn list(&mut self, cells: &CellSet, tried: Option<Cell>, depth: Depth) {
-        let Self { board, experience, network, moves: MoveStack { moves, favour }, .. } = self;
+        let Self { board, histories, network, moves: MoveStack { moves, bonuses }, .. } = self;
         let (flags, us, p) = (board.flags(), board.mover(), self.parameters);
-        let (history, context) = (&experience.history, Context::of(board));
+        let (history, context) = (&histories.moves, Context::of(board));
         let own_last_move = board.own_last_move();
         let promoting = depth >= Depth(p.promotion_depth);
         if promoting {
             flags.promotions(us, |cell, promotion| {
-                favour[cell.index()] = match promotion {
-                    Promotion::SharedThree => p.urge_shared_three,
-                    Promotion::SoleThree => p.urge_sole_three,
-                    Promotion::MixedFour => p.urge_mixed_four,
-                    Promotion::PureFour => p.urge_pure_four,
+                bonuses[cell.index()] = match promotion {
+                    Promotion::SharedThree => p.order_shared_three,
+                    Promotion::SoleThree => p.order_sole_three,
+                    Promotion::MixedFour => p.order_mixed_four,
+                    Promotion::PureFour => p.order_pure_four,
                 };
             });
         }
         let refutations = history.refutations(us, context, p);
-        for (cell, urge) in refutations {
-            favour[cell.index()] += urge;
+        for (cell, score) in refutations {
+            bonuses[cell.index()] += score;
         }
         let (first, mut most) = (moves.len(), i32::MIN);
         network.policy(
@@ -100,13 +100,13 @@ impl Searcher<'_> {
             #[inline(always)]
             |cell, policy| {
                 let follows_up = own_last_move.is_some_and(|last| last.shares_five_with(cell));
-                let urge = policy.clamp(-MOST_POLICY, MOST_POLICY)
-                    + favour[cell.index()]
-                    + history.urge(board, context, cell, p)
-                    + i32::from(follows_up) * p.urge_follow_up;
-                most = most.max(urge);
+                let score = policy.clamp(-MOST_POLICY, MOST_POLICY)
+                    + bonuses[cell.index()]
+                    + history.score(board, context, cell, p)
+                    + i32::from(follows_up) * p.order_follow_up;
+                most = most.max(score);
                 if Some(cell) != tried {
-                    moves.push(Candidate::new(cell, urge));
+                    moves.push(Candidate::new(cell, score));
                 }
             },
         );
@@ -114,10 +114,10 @@ impl Searcher<'_> {
             candidate.0 -= most * Cell::COUNT as i32;
         }
         for (cell, _) in refutations {
-            favour[cell.index()] = 0;
+            bonuses[cell.index()] = 0;
         }
         if promoting {
-            flags.forcing(us).iter().for_each(|cell| favour[cell.index()] = 0);
+            flags.forcing(us).iter().for_each(|cell| bonuses[cell.index()] = 0);
         }
     }
 }

@@ -1,14 +1,16 @@
 //! Every number that shapes the engine's play, declared once.
 //!
-//! Margins are in the units of an estimate, urges in those of the network's policy, and depths in
-//! sixteenths of a ply. None may be negative. After each default comes how far tuning nudges it.
+//! Margins are in the units of an estimate, ordering scores in those of the network's policy, and
+//! depths in sixteenths of a ply. None may be negative. A name in brackets is an alias that scripts
+//! and tuning files may use. After each default comes the size of its SPSA perturbation.
 
 /// A parameter, as a tuner sees it.
 #[cfg(feature = "cli")]
 pub(crate) struct Tunable {
     pub(crate) name: &'static str,
+    pub(crate) aliases: &'static [&'static str],
     pub(crate) default: i32,
-    pub(crate) nudge: i32,
+    pub(crate) perturbation: i32,
 }
 
 #[cfg(feature = "cli")]
@@ -21,7 +23,7 @@ impl Tunable {
 const MOST: i32 = 9999;
 
 macro_rules! parameters {
-    ($($(#[$doc:meta])* $name:ident = $default:literal ~ $nudge:literal,)*) => {
+    ($($(#[$doc:meta])* $name:ident $(($alias:ident))? = $default:literal ~ $perturbation:literal,)*) => {
         #[derive(Clone, Debug)]
         pub(super) struct Parameters {
             $($(#[$doc])* pub(super) $name: i32,)*
@@ -38,7 +40,7 @@ macro_rules! parameters {
             /// Returns whether there is a parameter of that name.
             pub(super) fn set(&mut self, name: &str, value: i32) -> bool {
                 match name {
-                    $(stringify!($name) => self.$name = value.clamp(0, MOST),)*
+                    $(stringify!($name) $(| stringify!($alias))? => self.$name = value.clamp(0, MOST),)*
                     _ => return false,
                 }
                 true
@@ -47,27 +49,31 @@ macro_rules! parameters {
 
         #[cfg(feature = "cli")]
         impl Tunable {
-            pub(crate) const ALL: &[Self] =
-                &[$(Self { name: stringify!($name), default: $default, nudge: $nudge },)*];
+            pub(crate) const ALL: &[Self] = &[$(Self {
+                name: stringify!($name),
+                aliases: &[$(stringify!($alias))?],
+                default: $default,
+                perturbation: $perturbation,
+            },)*];
         }
     };
 }
 
 parameters! {
-    /// The urge to follow up one's own last move along a line.
-    urge_follow_up = 32 ~ 8,
-    // The most that each of a move's records can add to or take from its urge.
-    urge_history = 25 ~ 15,
-    urge_history_of_shapes = 42 ~ 20,
-    urge_history_of_reply = 35 ~ 20,
-    // The urge to repeat the latest refutation in a position that is alike in each way.
-    urge_by_last_move = 19 ~ 14,
-    urge_by_own_move = 25 ~ 14,
-    urge_by_both_moves = 8 ~ 14,
-    urge_by_own_threats = 12 ~ 14,
-    urge_by_their_threats = 5 ~ 10,
+    /// The bonus for following up one's own last move along a line.
+    order_follow_up (urge_follow_up) = 32 ~ 8,
+    // The most that each of a move's records can add to or take from its ordering score.
+    order_history (urge_history) = 25 ~ 15,
+    order_shape_history (urge_history_of_shapes) = 42 ~ 20,
+    order_continuation_history (urge_history_of_reply) = 35 ~ 20,
+    // The bonus for the latest refutation under each kind of key.
+    refutation_by_last_move (urge_by_last_move) = 19 ~ 14,
+    refutation_by_own_move (urge_by_own_move) = 25 ~ 14,
+    refutation_by_both_moves (urge_by_both_moves) = 8 ~ 14,
+    refutation_by_own_threats (urge_by_own_threats) = 12 ~ 14,
+    refutation_by_their_threats (urge_by_their_threats) = 5 ~ 10,
 
-    // The 256ths of the errors in such positions by which an estimate is corrected.
+    // The 256ths of the errors under those keys by which an estimate is corrected.
     correction_by_last_move = 33 ~ 20,
     correction_by_own_move = 28 ~ 20,
     correction_by_both_moves = 20 ~ 20,
@@ -76,16 +82,16 @@ parameters! {
     /// The sixteenths of the errors that one search hands on to the next.
     correction_kept = 10 ~ 5,
 
-    // What each promotion adds to the urge of a move.
-    urge_shared_three = 4 ~ 10,
-    urge_sole_three = 22 ~ 10,
-    urge_mixed_four = 19 ~ 12,
-    urge_pure_four = 24 ~ 12,
+    // What each promotion adds to the ordering score of a move.
+    order_shared_three (urge_shared_three) = 4 ~ 10,
+    order_sole_three (urge_sole_three) = 22 ~ 10,
+    order_mixed_four (urge_mixed_four) = 19 ~ 12,
+    order_pure_four (urge_pure_four) = 24 ~ 12,
     /// The least depth at which promotion is worth its time.
     promotion_depth = 32 ~ 0,
 
-    /// The most fours tried in one hunt, so that a board full of them cannot stall an iteration.
-    fours_per_hunt = 200 ~ 0,
+    /// The most fours tried in one VCF search, so that a board full of them cannot stall an iteration.
+    vcf_budget (fours_per_hunt) = 200 ~ 0,
     /// How many plies of the best line are searched for a trap before their moves are.
     trap_plies = 4 ~ 0,
     /// How many promoted moves may follow each other past the horizon.
@@ -95,53 +101,53 @@ parameters! {
 
     /// How much depth a stored result may lack and still settle a node above the last ply.
     table_slack = 11 ~ 5,
-    /// The 256ths of beta's size by which the margins of guesses grow. Large estimates are rough.
+    /// The 256ths of beta's size by which the pruning margins grow. Large estimates are rough.
     margin_growth = 40 ~ 25,
-    /// A node this far above beta, and this much more for each ply, is cut off.
+    /// Reverse futility: a node this far above beta, and this much more for each ply, is cut off.
     futility_base = 28 ~ 35,
     futility_margin = 68 ~ 18,
     /// The further margin under a threat, and when the estimate has fallen.
     futility_under_threat = 315 ~ 110,
     futility_when_worse = 58 ~ 30,
     /// The sixteenths of its lead over beta that such a node does not claim.
-    futility_doubt = 6 ~ 4,
-    /// A node this far below alpha, and this much more for each ply, only looks for a win by force.
+    futility_blend (futility_doubt) = 6 ~ 4,
+    /// A node this far below alpha, and this much more for each ply, only gets a quiescence search.
     razor_base = 143 ~ 50,
     razor_margin = 144 ~ 40,
     razor_under_threat = 215 ~ 110,
-    /// Quiet moves searched at depth zero, and sixteenths more for each ply and ply squared.
-    late_moves_base = 2 ~ 1,
-    late_moves_per_ply = 25 ~ 6,
-    late_moves_per_ply_squared = 1 ~ 2,
-    /// A move whose urge falls short of the best by this, and this more for each ply, is skipped.
-    doubt_base = 50 ~ 18,
-    doubt_per_ply = 27 ~ 6,
-    /// How much further it may fall short at a node that may be on the best line.
-    doubt_when_exact = 43 ~ 25,
-    /// The reduction for each unit of log2(depth) times log2(move number), in sixteenths.
-    reduction_growth = 69 ~ 15,
-    /// The further reduction at a node that is expected to fail high.
-    reduction_at_cut = 46 ~ 7,
+    /// Late move pruning: the moves tried at depth zero, and sixteenths more per ply and ply squared.
+    lmp_base (late_moves_base) = 2 ~ 1,
+    lmp_per_ply (late_moves_per_ply) = 25 ~ 6,
+    lmp_per_ply_squared (late_moves_per_ply_squared) = 1 ~ 2,
+    /// A move whose score falls short of the best by this, and this more for each ply, is skipped.
+    policy_margin_base (doubt_base) = 50 ~ 18,
+    policy_margin_per_ply (doubt_per_ply) = 27 ~ 6,
+    /// How much further it may fall short at a PV node.
+    policy_margin_at_pv (doubt_when_exact) = 43 ~ 25,
+    /// The late move reduction for each unit of log2(depth) times log2(move number), in sixteenths.
+    lmr_growth (reduction_growth) = 69 ~ 15,
+    /// The further reduction at a cut node.
+    lmr_at_cut (reduction_at_cut) = 46 ~ 7,
     /// The further reduction when the estimate has fallen, and the most for one far below alpha.
-    reduction_when_worse = 9 ~ 6,
-    reduction_for_deficit = 12 ~ 9,
-    /// How much less a move is reduced at a node that may be on the best line.
-    relief_when_exact = 13 ~ 8,
+    lmr_when_worse (reduction_when_worse) = 9 ~ 6,
+    lmr_for_deficit (reduction_for_deficit) = 12 ~ 9,
+    /// How much less a move is reduced at a PV node.
+    lmr_less_at_pv (relief_when_exact) = 13 ~ 8,
     /// How much less a move is reduced if it makes a three or a supported four.
-    relief_for_threat = 22 ~ 6,
-    /// The further reduction for each 128 by which a move's urge falls short of the best.
-    reduction_for_doubt = 38 ~ 10,
-    /// The depth that a node loses if no earlier search has seen it.
-    reduction_when_new = 10 ~ 6,
+    lmr_less_for_threat (relief_for_threat) = 22 ~ 6,
+    /// The further reduction for each 128 by which a move's score falls short of the best.
+    lmr_for_policy (reduction_for_doubt) = 38 ~ 10,
+    /// Internal iterative reduction: the depth that a node loses if it has no hash move.
+    iir_reduction (reduction_when_new) = 10 ~ 6,
     /// The further reduction for a four that does nothing but put off a threat.
-    reduction_for_delay = 17 ~ 10,
+    lmr_for_delay (reduction_for_delay) = 17 ~ 10,
     /// The depth that a four costs with its block, an open three, and the answer to one.
     four_cost = 9 ~ 4,
     three_cost = 9 ~ 3,
     defence_cost = 10 ~ 3,
     /// How far past the horizon an open three is still answered.
     defence_overrun = 21 ~ 10,
-    /// The least depth at which the stored move is tested for being singular.
+    /// The least depth at which the hash move is tested for being singular.
     singular_depth = 136 ~ 20,
     /// How far below the stored value all other moves must stay for a move to be singular.
     singular_margin = 10 ~ 4,
@@ -151,10 +157,10 @@ parameters! {
     aspiration = 38 ~ 12,
 
     /// How much less every late move is reduced.
-    relief_for_all = 0 ~ 0,
-    // What a helper thread adds to that, and to `doubt_base`.
-    helper_relief = 24 ~ 0,
-    helper_doubt = 40 ~ 0,
+    lmr_less_for_all (relief_for_all) = 0 ~ 0,
+    // What a helper thread adds to that, and to `policy_margin_base`.
+    helper_lmr_less (helper_relief) = 24 ~ 0,
+    helper_policy_margin (helper_doubt) = 40 ~ 0,
 }
 
 impl Parameters {
@@ -162,8 +168,8 @@ impl Parameters {
     /// helper's is wider: it tries the moves that the leader reduces or skips.
     pub(super) fn of_helper(&self) -> Self {
         Self {
-            relief_for_all: self.relief_for_all + self.helper_relief,
-            doubt_base: self.doubt_base + self.helper_doubt,
+            lmr_less_for_all: self.lmr_less_for_all + self.helper_lmr_less,
+            policy_margin_base: self.policy_margin_base + self.helper_policy_margin,
             ..self.clone()
         }
     }

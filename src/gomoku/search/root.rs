@@ -85,7 +85,7 @@ impl<'a> Root<'a> {
         (self.searcher, cells(self.moves), cells(self.reserves))
     }
 
-    /// The legal moves among `cells`, most urgent first.
+    /// The legal moves among `cells`, best first.
     fn in_order(&mut self, cells: &CellSet, rng: Option<&mut impl Rng>) -> Vec<Candidate> {
         let frame = self.searcher.moves.open();
         self.searcher.list(cells, None, Depth::plies(MAX_DEPTH as i32));
@@ -93,14 +93,14 @@ impl<'a> Root<'a> {
         let mut listed: Vec<_> = std::iter::from_fn(|| moves.pop_best(frame)).collect();
         if let Some(rng) = rng {
             listed.shuffle(rng);
-            listed.sort_by_key(|candidate| Reverse(candidate.urge()));
+            listed.sort_by_key(|candidate| Reverse(candidate.score()));
         }
         listed.retain(|candidate| !board.flags().is_forbidden(candidate.cell(), board.mover()));
         listed
     }
 
     /// The move to play if there is no time to search.
-    pub(super) fn first_guess(&mut self) -> Report<Point> {
+    pub(super) fn unsearched_report(&mut self) -> Report<Point> {
         let estimate = self.searcher.evaluate();
         Report::unsearched(
             self.moves[0].cell().into(),
@@ -130,7 +130,7 @@ impl<'a> Root<'a> {
         Some(-table.probe(board.key_after(block.cell()), 1)?.proof()?)
     }
 
-    /// Searches with a window around the last value, and widens it until the value is inside.
+    /// Searches with an aspiration window around the last value, and widens it until the value fits.
     /// If the search is cut off, the result is that of the last move to exceed alpha.
     fn aspire(&mut self, depth: Depth) -> Option<(Value, Vec<Cell>)> {
         let mut margin = self.searcher.parameters.aspiration;
@@ -164,14 +164,14 @@ impl<'a> Root<'a> {
         found: &mut Option<(Value, Vec<Cell>)>,
     ) -> Value {
         let node = self.searcher.node(depth, window);
-        let least_urge = self.searcher.least_urge(node);
+        let least_score = self.searcher.least_score(node);
         let mut best = -Value::INFINITE;
         for index in 0.. {
             if index == self.moves.len() && best.is_loss() && self.searcher.is_selective() {
                 self.moves.append(&mut self.reserves);
             }
             let Some(&candidate) = self.moves.get(index) else { break };
-            if candidate.urge() < least_urge && !best.is_loss() {
+            if candidate.score() < least_score && !best.is_loss() {
                 continue;
             }
             let (cell, alpha) = (candidate.cell(), window.alpha.max(best));
@@ -183,8 +183,8 @@ impl<'a> Root<'a> {
             best = best.max(value);
             if value > alpha {
                 self.bring_to_front(index);
-                self.searcher.lines.extend_from(0, cell);
-                *found = Some((value, self.searcher.lines.get(0).to_vec()));
+                self.searcher.pv.extend_from(0, cell);
+                *found = Some((value, self.searcher.pv.get(0).to_vec()));
             }
             if value >= window.beta {
                 break;

@@ -1,19 +1,19 @@
-//! The state of one search, which `alphabeta`, `forcing` and `root` work on.
+//! The state of one search, which `alphabeta`, `quiescence` and `root` work on.
 
-use super::board::Board;
-use super::chance::ESTIMATE_PER_LOGIT;
+use super::board::SearchBoard;
 use super::context::Context;
-use super::experience::Experience;
+use super::histories::Histories;
 use super::ordering::MoveStack;
 use super::parameters::Parameters;
-use super::table::{Entry, Table};
+use super::transposition::{Entry, TranspositionTable};
 use super::value::{MAX_PLY, Value};
+use super::win_chance::ESTIMATE_PER_LOGIT;
 use crate::gomoku::Position;
 use crate::gomoku::flags::Cell;
 use crate::gomoku::nnue::{Accumulator, Evaluator};
 use crate::search::{Clock, NodeCounter};
 
-/// Which guesses and shortcuts the search may use.
+/// Which pruning and shortcuts the search may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Mode {
     /// All of them.
@@ -25,16 +25,16 @@ pub(super) enum Mode {
 }
 
 pub(super) struct Searcher<'a> {
-    pub(super) board: Board,
+    pub(super) board: SearchBoard,
     pub(super) network: Accumulator<'a>,
-    pub(super) table: &'a Table,
+    pub(super) table: &'a TranspositionTable,
     pub(super) parameters: &'a Parameters,
     pub(super) counter: NodeCounter,
     pub(super) moves: MoveStack,
-    pub(super) experience: &'a mut Experience,
-    pub(super) lines: BestLines,
+    pub(super) histories: &'a mut Histories,
+    pub(super) pv: PvTable,
     pub(super) mode: Mode,
-    /// The static estimate at each ply of the current path.
+    /// The static evaluation at each ply of the current path.
     pub(super) estimates: [Value; MAX_PLY],
     /// How many promoted moves past the horizon lie on the current path.
     pub(super) promoted_moves_played: i32,
@@ -44,13 +44,13 @@ impl<'a> Searcher<'a> {
     pub(super) fn new(
         position: &Position,
         clock: Clock,
-        table: &'a Table,
+        table: &'a TranspositionTable,
         evaluator: &'a Evaluator,
         parameters: &'a Parameters,
-        experience: &'a mut Experience,
+        histories: &'a mut Histories,
     ) -> Self {
-        experience.corrections.fade(parameters.correction_kept);
-        let board = Board::new(position);
+        histories.corrections.fade(parameters.correction_kept);
+        let board = SearchBoard::new(position);
         Self {
             network: Accumulator::new(
                 evaluator,
@@ -64,8 +64,8 @@ impl<'a> Searcher<'a> {
             parameters,
             counter: NodeCounter::new(clock),
             moves: MoveStack::new(position.size()),
-            experience,
-            lines: BestLines::new(),
+            histories,
+            pv: PvTable::new(),
             mode: Mode::Selective,
             estimates: [Value::DRAW; MAX_PLY],
             promoted_moves_played: 0,
@@ -86,11 +86,11 @@ impl<'a> Searcher<'a> {
         result
     }
 
-    /// The static estimate, for the side to move. It knows nothing of forced wins.
+    /// The static evaluation, for the side to move. It knows nothing of forced wins.
     pub(super) fn evaluate(&mut self) -> Value {
         let log_odds = self.network.value(self.board.path());
         let (mover, context) = (self.board.mover(), Context::of(&self.board));
-        let correction = self.experience.corrections.of(mover, context, self.parameters);
+        let correction = self.histories.corrections.of(mover, context, self.parameters);
         Value::estimate(log_odds * ESTIMATE_PER_LOGIT / Accumulator::VALUE_ONE + correction)
     }
 
@@ -106,10 +106,10 @@ impl<'a> Searcher<'a> {
     }
 }
 
-/// The best line found so far from each ply of the current path.
-pub(super) struct BestLines(Vec<Vec<Cell>>);
+/// The triangular PV table: the best line found so far from each ply of the current path.
+pub(super) struct PvTable(Vec<Vec<Cell>>);
 
-impl BestLines {
+impl PvTable {
     fn new() -> Self {
         Self((0..=MAX_PLY + 1).map(|ply| Vec::with_capacity(MAX_PLY + 1 - ply)).collect())
     }

@@ -1,6 +1,6 @@
 //! What the flags prove without any search: short wins, and which moves a threat leaves.
 
-use super::board::Board;
+use super::board::SearchBoard;
 use super::value::Value;
 use crate::gomoku::flags::{Blocks, Cell, CellSet, Rank};
 
@@ -24,7 +24,7 @@ pub(super) struct Threat {
     pub(super) if_ignored: Value,
 }
 
-impl Board {
+impl SearchBoard {
     #[inline]
     pub(super) fn verdict(&self) -> Verdict {
         let (flags, us) = (self.flags(), self.mover());

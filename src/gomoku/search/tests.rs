@@ -1,13 +1,13 @@
 //! The search against plain minimax, and its proofs against brute force.
 
-use super::alphabeta::Expect;
-use super::board::Board;
-use super::experience::Experience;
+use super::alphabeta::NodeType;
+use super::board::SearchBoard;
+use super::histories::Histories;
 use super::parameters::Parameters;
 use super::root::Root;
 use super::searcher::{Mode, Searcher};
-use super::table::Table;
 use super::tactics::Verdict;
+use super::transposition::TranspositionTable;
 use super::value::{Depth, Value, Window};
 use crate::game::{Game, Outcome};
 use crate::gomoku::flags::{Cell, Rank};
@@ -22,8 +22,8 @@ fn positions(side: u32, games: u64, most_moves: usize) -> Vec<Position> {
     random_positions(Size::new(side, side).unwrap(), games, most_moves)
 }
 
-fn with_board<T>(position: &Position, look: impl FnOnce(&mut Board) -> T) -> T {
-    look(&mut Board::new(position))
+fn with_board<T>(position: &Position, look: impl FnOnce(&mut SearchBoard) -> T) -> T {
+    look(&mut SearchBoard::new(position))
 }
 
 fn after<T>(position: &mut Position, point: Point, look: impl FnOnce(&mut Position) -> T) -> T {
@@ -55,12 +55,12 @@ fn plain_alpha_beta_agrees_with_minimax() {
     let parameters = Parameters::default();
     for mut position in positions(6, 2, 30).into_iter().filter(|p| p.moves().len() % 7 == 2) {
         let evaluator = Evaluator::built_in(position.rule());
-        let mut table = Table::new(1 << 20);
+        let mut table = TranspositionTable::new(1 << 20);
         table.begin_search(1 << 20, 100_000);
         let clock = Clock::start(&Limits::depth(9), 1);
-        let mut experience = [Experience::new(), Experience::new()];
-        let [searcher, mut plain] = experience.each_mut().map(|experience| {
-            Searcher::new(&position, clock.clone(), &table, &evaluator, &parameters, experience)
+        let mut histories = [Histories::new(), Histories::new()];
+        let [searcher, mut plain] = histories.each_mut().map(|histories| {
+            Searcher::new(&position, clock.clone(), &table, &evaluator, &parameters, histories)
         });
         let searcher = Searcher { mode: Mode::Plain, ..searcher };
         let mut root =
@@ -74,7 +74,7 @@ fn plain_alpha_beta_agrees_with_minimax() {
 
 #[test]
 fn the_board_after_moves_equals_the_board_set_up() {
-    let view = |board: &mut Board| (board.key(), board.candidates());
+    let view = |board: &mut SearchBoard| (board.key(), board.candidates());
     for position in positions(12, 1, 50).iter().step_by(5) {
         let played = with_board(&Position::new(position.size(), position.rule()), |board| {
             position.moves().iter().for_each(|&point| board.play(point.into()));
@@ -120,7 +120,7 @@ fn loses(
 
 /// The move that the flags alone call a win.
 fn static_move(position: &Position) -> Option<Point> {
-    match Board::new(position).verdict() {
+    match SearchBoard::new(position).verdict() {
         Verdict::Won(_, cell) => Some(cell.into()),
         _ => None,
     }
@@ -131,7 +131,7 @@ fn static_verdicts_hold_against_every_defence() {
     let mut seen = [0; 6];
     for mut position in positions(8, 6, 26) {
         let choose = &mut static_move;
-        let (Verdict::Won(value, _) | Verdict::Lost(value)) = Board::new(&position).verdict()
+        let (Verdict::Won(value, _) | Verdict::Lost(value)) = SearchBoard::new(&position).verdict()
         else {
             assert_eq!(winning_points(&position, position.side_to_move()), []);
             continue;
@@ -199,14 +199,18 @@ fn reported_results_hold_against_every_defence() {
 }
 
 /// Whether the mover reaches a static win by this many fours or fewer. Every four is tried.
-fn wins_by_fours(board: &mut Board, fours: u32) -> bool {
-    fn played(board: &mut Board, cell: Cell, look: impl FnOnce(&mut Board) -> bool) -> bool {
+fn wins_by_fours(board: &mut SearchBoard, fours: u32) -> bool {
+    fn played(
+        board: &mut SearchBoard,
+        cell: Cell,
+        look: impl FnOnce(&mut SearchBoard) -> bool,
+    ) -> bool {
         board.play(cell);
         let seen = look(board);
         board.undo();
         seen
     }
-    let cannot_escape = |board: &mut Board| match board.verdict() {
+    let cannot_escape = |board: &mut SearchBoard| match board.verdict() {
         Verdict::Lost(_) => true,
         Verdict::MustBlock(blocks) => {
             blocks.iter().all(|block| played(board, block, |b| wins_by_fours(b, fours - 1)))
@@ -225,7 +229,8 @@ fn wins_by_fours(board: &mut Board, fours: u32) -> bool {
 #[test]
 fn neither_colour_overlooks_a_trap_of_two_fours_in_renju() {
     let (mut engine, mut traps) = (Engine::with_seed(0), 0);
-    let has_trap = |p: &mut Position| p.outcome().is_none() && wins_by_fours(&mut Board::new(p), 2);
+    let has_trap =
+        |p: &mut Position| p.outcome().is_none() && wins_by_fours(&mut SearchBoard::new(p), 2);
     let games = (0..100).flat_map(|seed| random_game(Size::default(), Rule::Renju, seed, 60));
     for mut position in games.filter(|position| static_move(position).is_none()) {
         engine.new_game();
@@ -244,22 +249,22 @@ fn neither_colour_overlooks_a_trap_of_two_fours_in_renju() {
 
 #[test]
 fn a_win_found_at_a_leaf_outlasts_a_search_that_skips_its_moves() {
-    let narrow = Parameters { late_moves_base: 1, late_moves_per_ply: 0, ..Parameters::default() };
-    let blind = Parameters { fours_per_hunt: 0, promoted_moves: 0, ..narrow.clone() };
+    let narrow = Parameters { lmp_base: 1, lmp_per_ply: 0, ..Parameters::default() };
+    let blind = Parameters { vcf_budget: 0, promoted_moves: 0, ..narrow.clone() };
     let (evaluator, mut wins) = (Evaluator::built_in(Rule::Freestyle), 0);
     let games = (0..60).flat_map(|seed| random_game(Size::default(), Rule::Freestyle, seed, 60));
     for position in games.filter(|position| static_move(position).is_none()) {
-        if !matches!(Board::new(&position).verdict(), Verdict::Open) {
+        if !matches!(SearchBoard::new(&position).verdict(), Verdict::Open) {
             continue;
         }
-        let mut table = Table::new(1 << 16);
+        let mut table = TranspositionTable::new(1 << 16);
         table.begin_search(1 << 16, 1000);
         let search = |parameters, depth| {
-            let (clock, experience) = (Clock::start(&Limits::depth(9), 1), &mut Experience::new());
+            let (clock, histories) = (Clock::start(&Limits::depth(9), 1), &mut Histories::new());
             let mut searcher =
-                Searcher::new(&position, clock, &table, &evaluator, parameters, experience);
-            let value = searcher.search(depth, Window::FULL, Expect::Exact);
-            (value.is_win(), searcher.lines.get(0).first().copied())
+                Searcher::new(&position, clock, &table, &evaluator, parameters, histories);
+            let value = searcher.search(depth, Window::FULL, NodeType::Pv);
+            (value.is_win(), searcher.pv.get(0).first().copied())
         };
         let at_leaf = search(&narrow, Depth::plies(-9));
         if at_leaf.0 {
@@ -278,7 +283,7 @@ fn a_forced_block_reports_a_loss_that_is_already_proven() {
         let report = engine.search(&position, &Limits::nodes(600)).unwrap();
         let Score::Win(9..) = report.score else { continue };
         position.play(report.best_move).unwrap();
-        if matches!(Board::new(&position).verdict(), Verdict::MustBlock(_)) {
+        if matches!(SearchBoard::new(&position).verdict(), Verdict::MustBlock(_)) {
             let report = engine.search(&position, &Limits::nodes(600)).unwrap();
             assert!(matches!(report.score, Score::Loss(_)), "{report} {position:?}");
             blocks += 1;

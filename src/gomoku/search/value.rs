@@ -26,7 +26,7 @@ impl Value {
         -Self::win_at(ply)
     }
 
-    /// A guess, kept well clear of the proven values.
+    /// A heuristic value, kept well clear of the proven values.
     pub(super) fn estimate(value: i32) -> Self {
         Self(value.clamp(-Self::MOST_ESTIMATE, Self::MOST_ESTIMATE))
     }

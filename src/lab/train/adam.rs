@@ -1,42 +1,49 @@
-//! The optimiser: Adam, with weight decay kept apart from the gradient.
+//! The optimiser: `AdamW`, which is Adam with weight decay kept apart from the gradient.
+#![allow(clippy::inline_always, reason = "only inlined code gets the wider instructions")]
 
-use super::rows::{Row, ZERO};
+use crate::simd::Row;
 
-const MOMENTUM: f32 = 0.9;
-const MEMORY: f32 = 0.999;
+const BETA_1: f32 = 0.9;
+const BETA_2: f32 = 0.999;
 /// In units of a batch's summed gradient. It slows the rows that few positions reach.
-const EPSILON: f32 = 1e-2;
+const EPSILON: f32 = 0.01;
 
-pub(super) struct Adam {
-    pub(super) values: Vec<Row>,
-    pub(super) means: Vec<Row>,
-    pub(super) squares: Vec<Row>,
+/// A row of parameters, with the running means of their gradient and of its square.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Parameters {
+    pub(super) values: Row,
+    pub(super) means: Row,
+    pub(super) squares: Row,
 }
 
-impl Adam {
-    pub(super) fn new(values: Vec<Row>) -> Self {
-        let zeros = vec![ZERO; values.len()];
-        Self { values, means: zeros.clone(), squares: zeros }
+/// One update of all parameters.
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    rate: f32,
+    /// They make up for the running means' start at zero.
+    bias_corrections: [f32; 2],
+}
+
+impl Step {
+    /// Steps are counted from one.
+    pub(super) fn new(number: usize, rate: f32) -> Self {
+        let bias_corrections = [BETA_1, BETA_2].map(|beta| 1.0 / (1.0 - beta.powi(number as i32)));
+        Self { rate, bias_corrections }
     }
 
-    /// Steps are counted from one. `decays` has each row's pull towards zero.
-    #[allow(clippy::inline_always, reason = "only inlined code gets the wider instructions")]
+    /// `decay` is the row's pull towards zero.
     #[inline(always)]
-    pub(super) fn step(&mut self, gradient: &[Row], step: usize, rate: f32, decays: &[f32]) {
-        // Without it the averages of idle rows would fade into the slow, subnormal numbers.
+    pub(super) fn apply(self, row: &mut Parameters, gradient: &Row, decay: f32) {
+        // Without it the means of idle rows would fade into the slow, subnormal numbers.
         const FLOOR: f32 = 1e-12;
-        let [mean_scale, square_scale] =
-            [MOMENTUM, MEMORY].map(|b| 1.0 / (1.0 - b.powi(step as i32)));
-        for (row, (gradient, decay)) in gradient.iter().zip(decays).enumerate() {
-            let (values, means, squares) =
-                (&mut self.values[row], &mut self.means[row], &mut self.squares[row]);
-            for i in 0..values.len() {
-                let slope = gradient[i] + FLOOR;
-                means[i] = MOMENTUM * means[i] + (1.0 - MOMENTUM) * slope;
-                squares[i] = MEMORY * squares[i] + (1.0 - MEMORY) * slope * slope;
-                let push = means[i] * mean_scale / ((squares[i] * square_scale).sqrt() + EPSILON);
-                values[i] -= rate * (push + decay * values[i]);
-            }
+        let Parameters { values: Row(values), means: Row(means), squares: Row(squares) } = row;
+        let [mean_scale, square_scale] = self.bias_corrections;
+        for i in 0..values.len() {
+            let gradient = gradient.0[i] + FLOOR;
+            means[i] = BETA_1 * means[i] + (1.0 - BETA_1) * gradient;
+            squares[i] = BETA_2 * squares[i] + (1.0 - BETA_2) * gradient * gradient;
+            let push = means[i] * mean_scale / ((squares[i] * square_scale).sqrt() + EPSILON);
+            values[i] -= self.rate * (push + decay * values[i]);
         }
     }
 }

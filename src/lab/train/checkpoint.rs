@@ -1,69 +1,82 @@
-//! The state of a training after an epoch.
+//! The state of a training, from which it resumes.
 //!
-//! The file is a line with the format's version and the run's settings, then the number of epochs
-//! done and the optimiser's three tables, all as little-endian numbers of four bytes.
+//! The file is a line with the format's version and the run's settings, and then little-endian words
+//! of four bytes: the steps done, the optimiser's three tables, and a checksum of those words.
+//! Version 1 counts epochs and not steps, and has no checksum.
 
-use super::adam::Adam;
-use crate::record::FileError;
-use crate::record::files::replace_file;
-use std::io::ErrorKind;
+use super::adam::Parameters;
+use crate::lab::checksum;
+use crate::simd::Row;
+use crate::storage::FileError;
+use crate::storage::{read_if_present, replace_file};
 use std::path::Path;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+const TABLES: [fn(&mut Parameters) -> &mut Row; 3] =
+    [|row| &mut row.values, |row| &mut row.means, |row| &mut row.squares];
 
 pub(super) struct Checkpoint<'a> {
     pub(super) path: &'a Path,
     /// All that decides the training, in words.
     pub(super) run: &'a str,
+    pub(super) steps_per_epoch: usize,
 }
 
 impl Checkpoint<'_> {
-    fn heading(&self) -> String {
-        format!("Flagstone training, version {VERSION}: {}\n", self.run)
+    fn heading(&self, version: u32) -> String {
+        format!("Flagstone training, version {version}: {}\n", self.run)
     }
 
-    /// Restores the optimiser, and returns the epochs done. With no file, that is none.
-    pub(super) fn read(&self, adam: &mut Adam) -> Result<usize, FileError> {
-        let bytes = match std::fs::read(self.path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(0),
-            other => other.map_err(|cause| FileError::new(self.path, cause))?,
-        };
+    /// Restores the optimiser, and returns the steps done. With no file, that is none.
+    pub(super) fn read(&self, factors: &mut [Parameters]) -> Result<usize, FileError> {
+        let bytes = read_if_present(self.path, u64::MAX)
+            .map_err(|cause| FileError::new(self.path, cause))?;
+        let Some(bytes) = bytes else { return Ok(0) };
         let refusal =
             |cause| FileError::new(self.path, format!("{cause}; remove it to begin anew"));
-        let body = bytes.strip_prefix(self.heading().as_bytes());
-        let body =
-            body.ok_or_else(|| refusal("it is from other games, options or another version"))?;
-        let (words, length) = (body.as_chunks().0, adam.values.as_flattened().len());
-        if body.len() != 4 * (1 + 3 * length) {
+        let body_of = |version| bytes.strip_prefix(self.heading(version).as_bytes());
+        let (body, unit) = match (body_of(VERSION), body_of(1)) {
+            (Some(body), _) => (checked(body).unwrap_or_default(), 1),
+            (_, Some(body)) => (body, self.steps_per_epoch),
+            _ => return Err(refusal("it is from other games, options or another version")),
+        };
+        if body.len() != 4 + size_of_val(factors) {
             return Err(refusal("it is damaged"));
         }
-        let tables = [&mut adam.values, &mut adam.means, &mut adam.squares];
-        for (number, &word) in tables.into_iter().flatten().flatten().zip(&words[1..]) {
-            *number = f32::from_le_bytes(word);
+        let words = body.as_chunks().0;
+        let mut numbers = words[1..].iter().map(|&word| f32::from_le_bytes(word));
+        for table in TABLES {
+            let places = factors.iter_mut().flat_map(|row| &mut table(row).0);
+            places.zip(&mut numbers).for_each(|(place, number)| *place = number);
         }
-        Ok(u32::from_le_bytes(words[0]) as usize)
+        if !factors.iter().all(is_sound) {
+            return Err(refusal("it is damaged"));
+        }
+        Ok(u32::from_le_bytes(words[0]) as usize * unit)
     }
 
-    pub(super) fn write(&self, epochs: usize, adam: &Adam) -> Result<(), FileError> {
-        let mut bytes = self.heading().into_bytes();
-        bytes.extend((epochs as u32).to_le_bytes());
-        let tables = [&adam.values, &adam.means, &adam.squares];
-        bytes.extend(tables.into_iter().flatten().flatten().flat_map(|x| x.to_le_bytes()));
+    pub(super) fn write(&self, steps: usize, factors: &[Parameters]) -> Result<(), FileError> {
+        let mut body = (steps as u32).to_le_bytes().to_vec();
+        for table in TABLES {
+            let numbers = factors.iter().flat_map(|&row| table(&mut { row }).0);
+            body.extend(numbers.flat_map(f32::to_le_bytes));
+        }
+        let heading = self.heading(VERSION);
+        let bytes = [heading.as_bytes(), &body, &(checksum(&body) as u32).to_le_bytes()].concat();
         replace_file(self.path, &bytes).map_err(|cause| FileError::new(self.path, cause))
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::super::rows::ZERO;
-    use super::*;
+/// The bytes before the checksum, if it is right.
+fn checked(bytes: &[u8]) -> Option<&[u8]> {
+    let (body, &stored) = bytes.split_last_chunk()?;
+    (checksum(body) as u32 == u32::from_le_bytes(stored)).then_some(body)
+}
 
-    #[test]
-    fn the_first_version_is_read() {
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/training-v1.part");
-        let mut adam = Adam::new(vec![ZERO]);
-        assert_eq!(Checkpoint { path: &path, run: "a sample" }.read(&mut adam).unwrap(), 3);
-        let tables = [adam.values, adam.means, adam.squares];
-        assert_eq!(tables.map(|table| table[0][31].to_bits()), [0.5, -0.25, 2.0].map(f32::to_bits));
-    }
+/// Whether training can have reached these numbers.
+pub(super) fn is_sound(Parameters { values, means, squares }: &Parameters) -> bool {
+    const MOST_VALUE: f32 = 1e4;
+    values.0.iter().all(|value| value.abs() < MOST_VALUE)
+        && means.0.iter().all(|mean| mean.is_finite())
+        && squares.0.iter().all(|square| (0.0..f32::INFINITY).contains(square))
 }

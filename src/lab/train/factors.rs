@@ -1,27 +1,31 @@
-//! Each row of the network as a sum of factors that it shares with like rows.
+//! Feature factorisation: each row of the network is a sum of factors that it shares with like rows.
 //!
 //! A rare pattern so borrows from common ones, and a rule with few games from the other rules.
 //! Each row also has a factor of its own, which decays unless the games speak for it.
 //! In training that goes on from a network, the factors are changes to its rows.
-#![allow(clippy::inline_always, reason = "only inlined code gets the wider instructions")]
 
-use super::rows::{self, Row, ZERO, add};
+use super::adam::{Parameters, Step};
+use super::weights::{Weights, joins_neurons, place_in_head};
 use crate::game::Side;
 use crate::gomoku::flags::Arm;
-use crate::gomoku::nnue::Network;
-use crate::gomoku::nnue::layout::{ARM_ROWS, ROLE_ROWS, ROWS, pair_index};
+use crate::gomoku::nnue::layout::{Shape, pair_index};
+use crate::simd::{Floats, Row, Widest, with_instructions};
 use rand::RngExt;
+use rayon::prelude::*;
+use std::array::from_fn;
 use std::collections::HashMap;
 
-/// The decay of a row's own factor over one epoch. More games thus let rows differ more.
+/// The pull on a row's own factor. It is fixed for an epoch, so more games let the rows differ more.
 const OWN_DECAY_PER_EPOCH: f32 = 800.0;
-/// The most of that in one step, which binds only when there are very few games.
+/// The most decay of a row's own factor in one step, which binds only when there are very few games.
 const MOST_OWN_DECAY: f32 = 2.0;
 const SHARED_DECAY: f32 = 0.02;
+/// The rows that a thread takes at a time.
+const ROWS_PER_TASK: usize = 512;
 
 /// What the rows that share a factor have in common.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Likeness {
+enum Trait {
     /// Both arms up to the first stone of this side.
     UpTo(Side, usize),
     /// This many cells of both arms.
@@ -32,103 +36,130 @@ enum Likeness {
     Place(usize),
 }
 
-/// The first [`ROWS`] factors are the rows' own.
+/// The first factors are the rows' own, one for each, and the shared ones follow.
 pub(super) struct Factors {
-    /// A row, and a shared factor that is part of it.
-    links: Vec<(usize, usize)>,
-    count: usize,
-    /// The rows that the factors add to, if training goes on from a network.
-    base: Option<Vec<Row>>,
+    /// For each row, its factors.
+    of_row: Vec<Vec<u32>>,
+    /// For each factor, the rows that it is part of.
+    rows_of: Vec<Vec<u32>>,
+    /// The rows of the patterns with no stone, which the layout wants never to be positive.
+    stoneless: Vec<usize>,
+    /// What the factors add to.
+    base: Weights,
+    instructions: Widest,
 }
 
 fn arm_pairs(arms: impl Iterator<Item = Arm> + Clone) -> impl Iterator<Item = [Arm; 2]> {
     arms.clone().flat_map(move |a| arms.clone().filter(move |&b| b <= a).map(move |b| [a, b]))
 }
 
-fn row_of([a, b]: [Arm; 2]) -> usize {
+fn embedding_of([a, b]: [Arm; 2]) -> usize {
     pair_index(a.index(), b.index())
 }
 
+fn traits_of(arms: [Arm; 2]) -> [Trait; 6] {
+    let up_to = |side| {
+        let cut = |arm: Arm| Arm::from_cells(arm.cells().take_while(|&cell| cell != Some(side)));
+        Trait::UpTo(side, embedding_of(arms.map(cut)))
+    };
+    let inner = |cells| {
+        let cut = |arm: Arm| Arm::from_cells(arm.cells().take(cells));
+        Trait::Inner(cells, embedding_of(arms.map(cut)))
+    };
+    let [a, b] = arms.map(|arm| Trait::Arm(arm.index()));
+    [up_to(Side::First), up_to(Side::Second), inner(2), inner(3), a, b]
+}
+
 impl Factors {
-    pub(super) fn new(base: Option<&Network>) -> Self {
-        let of_arms = arm_pairs(Arm::all()).filter(|arms| arms.iter().any(|arm| arm.has_stone()));
-        let of_arms = of_arms.flat_map(|arms| {
-            let up_to = |side| {
-                let cut = |arm: Arm| Arm::from_cells(arm.cells().take_while(|&c| c != Some(side)));
-                Likeness::UpTo(side, row_of(arms.map(cut)))
-            };
-            let inner = |cells| {
-                let cut = |arm: Arm| Arm::from_cells(arm.cells().take(cells));
-                Likeness::Inner(cells, row_of(arms.map(cut)))
-            };
-            let [a, b] = arms.map(|arm| Likeness::Arm(arm.index()));
-            [up_to(Side::First), up_to(Side::Second), inner(2), inner(3), a, b]
-                .map(|likeness| (row_of(arms), likeness))
-        });
-        let of_roles =
-            (ARM_ROWS..ROWS).map(|row| (row, Likeness::Place((row - ARM_ROWS) % ROLE_ROWS)));
-        let mut numbers = HashMap::new();
-        let links = of_arms.chain(of_roles).map(|(row, likeness)| {
-            let next = ROWS + numbers.len();
-            (row, *numbers.entry(likeness).or_insert(next))
-        });
-        let links = links.collect();
-        Self { links, count: ROWS + numbers.len(), base: base.map(rows::of) }
-    }
-
-    /// Each factor's pull towards zero in one step.
-    pub(super) fn decays(&self, steps_per_epoch: usize) -> Vec<f32> {
-        let own = (OWN_DECAY_PER_EPOCH / steps_per_epoch as f32).min(MOST_OWN_DECAY);
-        (0..self.count).map(|factor| if factor < ROWS { own } else { SHARED_DECAY }).collect()
-    }
-
-    /// Values to begin from. With a base they are zero. Without one, that holds for the rows' own
-    /// factors and for biases, and the rest are small and random.
-    pub(super) fn first_values(&self, chance: &mut impl RngExt) -> Vec<Row> {
-        if self.base.is_some() {
-            return vec![ZERO; self.count];
+    pub(super) fn new(base: Weights) -> Self {
+        let shape: Shape = base.shape;
+        let mut of_row: Vec<_> = (0..shape.rows() as u32).map(|row| vec![row]).collect();
+        let (mut rows_of, mut numbers, mut stoneless) =
+            (of_row.clone(), HashMap::new(), Vec::new());
+        let mut link = |row: usize, shared: Trait, block: usize| {
+            let factor = *numbers.entry((shared, block)).or_insert_with(|| {
+                rows_of.push(Vec::new());
+                rows_of.len() - 1
+            });
+            rows_of[factor].push(row as u32);
+            of_row[row].push(factor as u32);
+        };
+        for arms in arm_pairs(Arm::all()) {
+            for block in 0..shape.blocks() {
+                let row = embedding_of(arms) * shape.blocks() + block;
+                if arms.iter().any(|arm| arm.has_stone()) {
+                    for shared in traits_of(arms) {
+                        link(row, shared, block);
+                    }
+                } else {
+                    stoneless.push(row);
+                }
+            }
         }
-        let mut spreads = vec![0.0; self.count];
-        for &(row, factor) in &self.links {
-            spreads[factor] = match rows::place_in_head(row) {
+        for row in shape.shared_rows()..shape.rows() {
+            link(row, Trait::Place((row - shape.shared_rows()) % shape.rows_of_a_role()), 0);
+        }
+        Self { of_row, rows_of, stoneless, base, instructions: Widest::detect() }
+    }
+
+    /// Factors that leave the base as it is.
+    pub(super) fn zeros(&self) -> Vec<Parameters> {
+        vec![Parameters::default(); self.rows_of.len()]
+    }
+
+    /// Factors to train from nothing: small and random, but zero for the rows' own and for biases.
+    pub(super) fn random(&self, rng: &mut impl RngExt) -> Vec<Parameters> {
+        let (shape, mut factors) = (self.base.shape, self.zeros());
+        for (factor, rows) in factors.iter_mut().zip(&self.rows_of).skip(shape.rows()) {
+            let spread = match place_in_head(shape, rows[0] as usize) {
                 None => 0.05,
-                Some(_) if rows::joins_neurons(row) => 0.15,
+                Some(_) if joins_neurons(shape, rows[0] as usize) => 0.15,
                 Some(_) => 0.0,
             };
+            factor.values = Row(from_fn(|_| spread * rng.random_range(-1.0..1.0)));
         }
-        let row = |spread: f32| std::array::from_fn(|_| spread * chance.random_range(-1.0..1.0));
-        spreads.into_iter().map(row).collect()
+        factors
     }
 
-    /// The network's rows.
-    #[inline(always)]
-    pub(super) fn sums(&self, values: &[Row]) -> Vec<Row> {
-        let mut table = values[..ROWS].to_vec();
-        for (row, base) in table.iter_mut().zip(self.base.iter().flatten()) {
-            add(row, base);
-        }
-        for &(row, factor) in &self.links {
-            add(&mut table[row], &values[factor]);
-        }
-        table
+    /// Sets the network's rows from the factors.
+    pub(super) fn sum(&self, factors: &[Parameters], weights: &mut Weights) {
+        weights.rows.par_chunks_mut(ROWS_PER_TASK).enumerate().for_each(|(task, rows)| {
+            with_instructions!(self.instructions, |v| {
+                for (index, row) in (task * ROWS_PER_TASK..).zip(rows) {
+                    let mut sum = v.load_row(&self.base.rows[index]);
+                    for &factor in &self.of_row[index] {
+                        sum = v.plus(sum, v.load_row(&factors[factor as usize].values));
+                    }
+                    *row = v.store_row(sum);
+                }
+            });
+        });
     }
 
-    /// The factors' gradient, from that of the network's rows.
-    #[inline(always)]
-    pub(super) fn share(&self, mut gradient: Vec<Row>) -> Vec<Row> {
-        gradient.resize(self.count, ZERO);
-        let (own, shared) = gradient.split_at_mut(ROWS);
-        for &(row, factor) in &self.links {
-            add(&mut shared[factor - ROWS], &own[row]);
-        }
-        gradient
-    }
-
-    /// Keeps the rows of patterns with no stone from being positive, as the layout asks.
-    pub(super) fn constrain(&self, values: &mut [Row]) {
-        for row in arm_pairs(Arm::all().filter(|arm| !arm.has_stone())).map(row_of) {
-            let base = self.base.as_ref().map_or(ZERO, |base| base[row]);
-            values[row] = std::array::from_fn(|i| values[row][i].min(0.0 - base[i]));
+    /// Moves the factors one step, given the gradient of the network's rows.
+    pub(super) fn descend(
+        &self,
+        factors: &mut [Parameters],
+        gradient: &[Row],
+        step: Step,
+        steps_per_epoch: usize,
+    ) {
+        let own_decay = (OWN_DECAY_PER_EPOCH / steps_per_epoch as f32).min(MOST_OWN_DECAY);
+        factors.par_chunks_mut(ROWS_PER_TASK).enumerate().for_each(|(task, factors)| {
+            with_instructions!(self.instructions, |v| {
+                for (index, factor) in (task * ROWS_PER_TASK..).zip(factors) {
+                    let mut sum = v.splat(0.0);
+                    for &row in &self.rows_of[index] {
+                        sum = v.plus(sum, v.load_row(&gradient[row as usize]));
+                    }
+                    let decay = if index < gradient.len() { own_decay } else { SHARED_DECAY };
+                    step.apply(factor, &v.store_row(sum), decay);
+                }
+            });
+        });
+        for &row in &self.stoneless {
+            let (values, base) = (&mut factors[row].values.0, &self.base.rows[row].0);
+            *values = from_fn(|i| values[i].min(0.0 - base[i]));
         }
     }
 }

@@ -1,130 +1,203 @@
 //! Fits the Gomoku network to self-play games.
 //!
-//! Training works in floating point, on [`factors`] whose sums are the network's rows. The result is
-//! rounded to integers at the end.
+//! [`loader`] and [`targets`] turn games into a [`dataset`]. For each [`batch`] of it, [`model`]
+//! finds the gradient of the [`loss`] in floating point. [`adam`] then moves the [`factors`], whose
+//! sums are the network's [`weights`].
 
 mod adam;
+mod batch;
 mod checkpoint;
+mod dataset;
+mod dense;
 mod factors;
-mod lessons;
+mod loader;
+mod loss;
 mod model;
-mod rows;
+mod targets;
 #[cfg(test)]
 mod tests;
+mod weights;
 
-pub(crate) use lessons::Lessons;
+pub(crate) use self::{dataset::Dataset, loader::check_game, loss::MeanLoss};
 
-use self::adam::Adam;
-use self::checkpoint::Checkpoint;
+use self::adam::{Parameters, Step};
+use self::batch::{Batches, CHUNK, Chunk, Net, Pass, chunks};
+use self::checkpoint::{Checkpoint, is_sound};
+use self::dataset::ByRule;
 use self::factors::Factors;
-use self::lessons::Lesson;
-use self::model::{Loss, Model};
-use self::rows::Row;
-use super::Progress;
-use super::games::chance_for;
-use crate::arena::derived_seed;
-use crate::gomoku::Rule;
+use self::loss::Loss;
+use self::weights::Weights;
+use super::games::rng_for;
+use super::{Progress, fingerprint};
 use crate::gomoku::nnue::Network;
-use crate::gomoku::nnue::layout::ROWS;
-use crate::record::FileError;
-use crate::simd::{Widest, with_instructions};
+use crate::gomoku::nnue::layout::Shape;
+use crate::simd::Row;
 use rand::seq::SliceRandom;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
-const BATCH: usize = 1024;
+const CHECKPOINT_EVERY: Duration = Duration::from_secs(20);
+/// A larger set gets larger batches, which keep more threads busy, and about this many of them.
+const STEPS_PER_EPOCH: usize = 1000;
+/// The most samples on which a new shape is fitted to the outputs of the old.
+const DISTILLED_SAMPLES: usize = 1 << 20;
 
 pub(crate) struct Training<'a> {
-    pub(crate) lessons: &'a Lessons,
+    pub(crate) dataset: &'a Dataset,
     /// The network to go on from. Without one, the first weights are random.
     pub(crate) base: Option<&'a Network>,
+    pub(crate) shape: Shape,
     pub(crate) epochs: usize,
     pub(crate) learning_rate: f32,
     pub(crate) seed: u64,
     pub(crate) progress: &'a dyn Progress,
 }
 
+pub(crate) struct Trained {
+    pub(crate) network: Network,
+    /// `None` if there are too few games to hold any out.
+    pub(crate) held_out_loss: Option<MeanLoss>,
+}
+
+/// Gradient descent, from a base.
+struct Descent<'a> {
+    factors: Factors,
+    parameters: Vec<Parameters>,
+    net: Net,
+    gradient: Vec<Row>,
+    batches: Batches<'a>,
+    learning_rate: f32,
+}
+
+impl<'a> Descent<'a> {
+    fn new(training: &Training<'a>, base: Weights, chunks_per_batch: usize) -> Self {
+        let (gradient, net) = (vec![Row::ZERO; base.rows.len()], Net::new(base.clone()));
+        let (factors, batches) =
+            (Factors::new(base), Batches::new(training.dataset, chunks_per_batch));
+        let (parameters, learning_rate) = (factors.zeros(), training.learning_rate);
+        Self { factors, parameters, net, gradient, batches, learning_rate }
+    }
+
+    /// Learns from one batch: number `step` of `steps`, counted from one.
+    fn step(
+        &mut self,
+        batch: &[Chunk<'_>],
+        pass: Pass<'_>,
+        [step, steps, steps_per_epoch]: [usize; 3],
+    ) -> Loss {
+        // The rate has a short warm-up, and then falls in a straight line to nothing.
+        let passed = step as f32 / (steps + 1) as f32;
+        let step = Step::new(step, self.learning_rate * (passed * 50.0).min(1.0 - passed));
+        let loss = self.batches.gradient(&self.net, batch, pass, &mut self.gradient);
+        self.factors.descend(&mut self.parameters, &self.gradient, step, steps_per_epoch);
+        self.factors.sum(&self.parameters, &mut self.net.weights);
+        loss
+    }
+
+    fn test(&mut self, samples: &ByRule) -> Option<MeanLoss> {
+        self.batches.loss(&self.net, &chunks(samples)).mean()
+    }
+}
+
 impl Training<'_> {
-    /// Trains from the beginning, or from where the same training left `checkpoint`.
-    pub(crate) fn run(&self, checkpoint: &Path) -> Result<Network, FileError> {
-        let Self { lessons, base, epochs, learning_rate, seed, progress } = *self;
-        let factors = Factors::new(base);
-        let checkpoint = Checkpoint { path: checkpoint, run: &self.description() };
-        let mut adam = Adam::new(factors.first_values(&mut chance_for(seed, 0)));
-        let done = checkpoint.read(&mut adam)?;
-        let mut models: Vec<_> = Rule::ALL.iter().copied().map(Model::new).collect();
-        if let Some(base) = base {
-            let held_out = self.held_out_loss(&mut models, &rows::of(base));
-            progress.note(&format!("before training: on held-out games {held_out}"));
+    /// Trains from the beginning, or from where the same training left `checkpoint`. Returns `None`
+    /// if the time ran out first.
+    pub(crate) fn run(
+        &self,
+        checkpoint: &Path,
+    ) -> Result<Option<Trained>, Box<dyn std::error::Error>> {
+        let Self { epochs, seed, progress, .. } = *self;
+        let [samples, held_out] = self.dataset.split();
+        let all_chunks = chunks(&samples).len();
+        if all_chunks == 0 {
+            return Err("there are no games to learn from".into());
         }
-        for epoch in done + 1..=epochs {
-            let mut shuffled: Vec<_> =
-                lessons.for_training.iter().map(|l| l.iter().collect()).collect();
-            let batches = batches(&mut shuffled, &mut chance_for(seed, epoch));
-            progress.begin(&format!("epoch {epoch} of {epochs}"), batches.len());
-            let (mut loss, decays) = (Loss::default(), factors.decays(batches.len()));
-            for (index, (rule, batch)) in batches.iter().enumerate() {
-                let step = (epoch - 1) * batches.len() + index + 1;
-                let rate = learning_rate * schedule(step, epochs * batches.len());
-                with_instructions!(Widest::detect(), |_set| {
-                    let model = &mut models[*rule as usize];
-                    model.load(factors.sums(&adam.values));
-                    for lesson in *batch {
-                        model.learn(lesson, &mut loss);
-                    }
-                    adam.step(&factors.share(model.gradient()), step, rate, &decays);
-                    factors.constrain(&mut adam.values);
-                });
+        let chunks_per_batch = (all_chunks / STEPS_PER_EPOCH).clamp(4, 64);
+        let steps_per_epoch = all_chunks.div_ceil(chunks_per_batch);
+        let checkpoint = Checkpoint { path: checkpoint, run: &self.description(), steps_per_epoch };
+        let mut descent = Descent::new(self, self.first_weights(&samples), chunks_per_batch);
+        let mut held_out_loss = self.base.and_then(|_| descent.test(&held_out));
+        if let Some(loss) = held_out_loss {
+            progress.note(&format!("before training: on held-out games {loss}"));
+        }
+        if self.base.is_none() {
+            descent.parameters = descent.factors.random(&mut rng_for(seed, 0));
+        }
+        let done = checkpoint.read(&mut descent.parameters)?;
+        descent.factors.sum(&descent.parameters, &mut descent.net.weights);
+        let mut saved = Instant::now();
+        for epoch in (done / steps_per_epoch + 1).min(epochs)..=epochs {
+            let (mut samples, mut loss) = (samples.clone(), Loss::default());
+            let order = shuffled(&mut samples, &mut rng_for(seed, epoch));
+            let steps = ((epoch - 1) * steps_per_epoch + 1..).zip(order.chunks(chunks_per_batch));
+            let steps: Vec<_> = steps.filter(|&(step, _)| step > done).collect();
+            progress.begin(&format!("epoch {epoch} of {epochs}"), steps.len());
+            for (step, batch) in steps {
+                loss += descent.step(
+                    batch,
+                    Pass::Learn,
+                    [step, epochs * steps_per_epoch, steps_per_epoch],
+                );
                 progress.advance();
+                let (is_last, must_stop) = (step % steps_per_epoch == 0, progress.is_out_of_time());
+                if is_last || must_stop || saved.elapsed() > CHECKPOINT_EVERY {
+                    if !(loss.is_finite() && descent.parameters.iter().all(is_sound)) {
+                        return Err("the training has diverged; try a lower --learning-rate".into());
+                    }
+                    checkpoint.write(step, &descent.parameters)?;
+                    saved = Instant::now();
+                }
+                if must_stop {
+                    return Ok(None);
+                }
             }
-            let held_out = self.held_out_loss(&mut models, &factors.sums(&adam.values));
-            progress.note(&format!("epoch {epoch}: {loss}; on held-out games {held_out}"));
-            checkpoint.write(epoch, &adam)?;
+            held_out_loss = descent.test(&held_out);
+            let tested = held_out_loss.map_or("too few games to hold any out".into(), |loss| {
+                format!("on held-out games {loss}")
+            });
+            let trained = loss.mean().map(|loss| format!("{loss}; ")).unwrap_or_default();
+            progress.note(&format!("epoch {epoch}: {trained}{tested}"));
         }
-        Ok(rows::rounded(&factors.sums(&adam.values)))
+        Ok(Some(Trained { network: descent.net.weights.rounded(), held_out_loss }))
+    }
+
+    /// What the factors add to. A base of another shape is reshaped, and then fitted to its own
+    /// former outputs, which is called distillation.
+    fn first_weights(&self, samples: &ByRule) -> Weights {
+        const CHUNKS_PER_BATCH: usize = 8;
+        let base = self.base.map_or_else(|| Weights::zero(self.shape), Weights::of);
+        if base.shape == self.shape {
+            return base;
+        }
+        let (rng, mut samples) = (&mut rng_for(self.seed, 0), samples.clone());
+        let mut descent = Descent::new(self, base.reshaped(self.shape, rng), CHUNKS_PER_BATCH);
+        let (teacher, mut order) = (Net::new(base), shuffled(&mut samples, rng));
+        order.truncate(DISTILLED_SAMPLES / CHUNK);
+        let steps = order.len().div_ceil(CHUNKS_PER_BATCH);
+        self.progress.begin(&format!("fitting width {}", self.shape.width()), steps);
+        for (step, batch) in (1..).zip(order.chunks(CHUNKS_PER_BATCH)) {
+            descent.step(batch, Pass::Distil(&teacher), [step, steps, steps]);
+            self.progress.advance();
+        }
+        descent.net.weights
     }
 
     /// All that decides the training, in words.
     fn description(&self) -> String {
         let Self { epochs, learning_rate, seed, .. } = self;
-        let games = self.lessons.summary();
-        let base = self.base.map(|base| format!(", from network {:016x}", checksum(base.bytes())));
+        let (rows, games) = (self.shape.rows(), self.dataset.summary());
+        let base = self.base.map(|base| format!(", from network {}", fingerprint(base)));
         let base = base.unwrap_or_default();
-        format!("{epochs} epochs at {learning_rate}, seed {seed}, {ROWS} rows, {games}{base}")
-    }
-
-    fn held_out_loss(&self, models: &mut [Model], table: &[Row]) -> Loss {
-        let mut loss = Loss::default();
-        for (model, lessons) in models.iter_mut().zip(&self.lessons.held_out) {
-            model.load(table.to_vec());
-            for lesson in lessons {
-                model.test(lesson, &mut loss);
-            }
-        }
-        loss
+        format!("{epochs} epochs at {learning_rate}, seed {seed}, {rows} rows, {games}{base}")
     }
 }
 
-/// The standard library's hash may change with the compiler, and a checkpoint must outlast that.
-fn checksum(bytes: &[u8]) -> u64 {
-    bytes.iter().fold(0, |sum, &byte| derived_seed(sum, byte.into()))
-}
-
-/// Every lesson once, in random order. Those of one batch share a rule.
-fn batches<'a, 'l>(
-    by_rule: &'a mut [Vec<&'l Lesson>],
-    chance: &mut impl rand::Rng,
-) -> Vec<(Rule, &'a [&'l Lesson])> {
-    let mut batches = Vec::new();
-    for (&rule, lessons) in Rule::ALL.iter().zip(by_rule) {
-        lessons.shuffle(chance);
-        batches.extend(lessons.chunks(BATCH).map(|batch| (rule, batch)));
+/// Every sample once, in random order.
+fn shuffled<'a>(samples: &'a mut ByRule, rng: &mut impl rand::Rng) -> Vec<Chunk<'a>> {
+    for samples in &mut *samples {
+        samples.shuffle(rng);
     }
-    batches.shuffle(chance);
-    batches
-}
-
-/// The share of the learning rate at a step: a short rise, then a straight fall to nothing.
-fn schedule(step: usize, steps: usize) -> f32 {
-    let passed = step as f32 / (steps + 1) as f32;
-    (passed * 50.0).min(1.0 - passed)
+    let mut order = chunks(samples);
+    order.shuffle(rng);
+    order
 }

@@ -1,290 +1,297 @@
-//! The network in floating point, for one rule: its outputs, and the gradient of their loss.
+//! The network in floating point: its outputs for one position, and backpropagation through it.
+//! It computes what [`crate::gomoku::nnue`] does in integers.
 #![allow(clippy::inline_always, reason = "only inlined code gets the wider instructions")]
 
-use super::lessons::Lesson;
-use super::rows::{Row, ZERO, add, add_scaled, dot};
+use super::dense::{self, add_scaled, dot};
+use super::weights::Weights;
+use crate::game::Side;
 use crate::gomoku::Rule;
-use crate::gomoku::flags::{Cell, Knights};
-use crate::gomoku::nnue::layout::{
-    CELL_LIMIT, ONE, POOLING, QUERIES, ROWS, Role, Sources, WIDTH, head, knight_sources,
-    pattern_sources,
-};
-use crate::gomoku::search::{Sight, Situation};
-use std::fmt;
+use crate::gomoku::flags::{Cell, CellSet};
+use crate::gomoku::nnue::layout::{CELL_LIMIT, Embeddings, ONE, POOLING, QUERIES, Role, Shape};
+use crate::gomoku::nnue::{FEATURES_OF_A_CELL, Input};
+use crate::simd::{Floats, Row};
 
-/// How much the value's loss counts beside the policy's, whose gradient is much the larger.
-const VALUE_WEIGHT: f32 = 3.0;
 const CLIP: f32 = CELL_LIMIT as f32 / ONE as f32;
+const NO_SLOT: u32 = u32::MAX;
+/// The most rows in both views of a cell.
+const MOST_ROWS: usize = 2 * Shape::MOST_BLOCKS;
 
-/// Sums of cross-entropies.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Loss {
-    value: f64,
-    policy: f64,
-    positions: u64,
-    moves: u64,
-    moves_guessed: u64,
+/// The weights, as one rule uses them.
+#[derive(Clone, Copy)]
+pub(super) struct RuleWeights<'a> {
+    pub(super) weights: &'a Weights,
+    pub(super) rule: Rule,
+    /// For each feature.
+    pub(super) embeddings: &'a [Embeddings],
 }
 
-impl Loss {
-    /// What the gradient is of.
-    #[cfg(test)]
-    pub(super) fn total(self) -> f64 {
-        f64::from(VALUE_WEIGHT) * self.value + self.policy
+impl RuleWeights<'_> {
+    fn head(&self, mover: Side) -> &[Row] {
+        &self.weights.rows[self.weights.shape.head_of(Role::of(self.rule, mover))]
     }
 }
 
-impl fmt::Display for Loss {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (positions, moves) = (self.positions.max(1) as f64, self.moves.max(1) as f64);
-        let (value, policy) = (self.value / positions, self.policy / moves);
-        let guessed = 100.0 * self.moves_guessed as f64 / moves;
-        write!(f, "value {value:.4}, policy {policy:.3}, {guessed:.1}% guessed")
-    }
-}
+/// The working memory for some positions under one rule, and their summed gradient.
+///
+/// Those positions have only a fraction of all features. Each gets a slot when it is first met, so
+/// that the vectors in use lie close together in the cache.
+#[derive(Default)]
+pub(super) struct Model {
+    /// By feature.
+    slots: Vec<u32>,
+    /// By slot.
+    features: Vec<u32>,
+    /// By slot: Black's view, and then White's.
+    vectors: Vec<Row>,
+    vector_gradients: Vec<Row>,
+    /// By the side to move.
+    head_gradients: [Vec<Row>; 2],
 
-/// The neurons for one position. Pairs of rows have the mover's view first.
-pub(super) struct Neurons {
-    pooled: [Row; 2],
+    /// The latest position's cells, with the first rows of their features' vectors.
+    cells: Vec<(Cell, [u32; FEATURES_OF_A_CELL])>,
+    /// Their clipped vectors. Here and in the neurons below, the mover's view comes first.
+    activations: Vec<Row>,
+    pooled: [Row; MOST_ROWS],
     hidden: [Row; 1],
     deep: [Row; 1],
-    queries: [Row; 2 * QUERIES],
-    pub(super) value: f32,
-}
-
-pub(super) struct Model {
-    rule: Rule,
-    /// For each count of knights, and then for each pattern.
-    sources: Vec<Sources>,
-    table: Vec<Row>,
-    vectors: Vec<[Row; 2]>,
-    table_gradient: Vec<Row>,
-    vector_gradient: Vec<[Row; 2]>,
-    /// The clipped vectors of the latest position's cells, and the policy of its choices.
-    cells: Vec<[Row; 2]>,
+    queries: [Row; QUERIES * MOST_ROWS],
+    /// Each cell's dot product with each query, and later its gradient.
+    products: Vec<[f32; QUERIES]>,
+    /// The policy's logit for each choice. The caller turns them into their gradient.
     pub(super) policy: Vec<f32>,
-    /// Each cell's likeness to each query, and later the slope by that. It is zero between passes.
-    likenesses: Vec<[f32; QUERIES]>,
 }
 
 impl Model {
-    pub(super) fn new(rule: Rule) -> Self {
-        let sources: Vec<_> = knight_sources(rule).chain(pattern_sources(rule)).collect();
-        let zeros = vec![[ZERO; 2]; sources.len()];
-        Self {
-            rule,
-            sources,
-            table: Vec::new(),
-            vectors: zeros.clone(),
-            table_gradient: vec![ZERO; ROWS],
-            vector_gradient: zeros,
-            cells: Vec::new(),
-            policy: Vec::new(),
-            likenesses: vec![[0.0; QUERIES]; Cell::COUNT],
+    /// Forgets the gradient, and the vectors, which the next weights will change.
+    pub(super) fn begin(&mut self, weights: RuleWeights<'_>) {
+        self.features.drain(..).for_each(|feature| self.slots[feature as usize] = NO_SLOT);
+        self.slots.resize(weights.embeddings.len(), NO_SLOT);
+        self.vectors.clear();
+        self.vector_gradients.clear();
+        for gradient in &mut self.head_gradients {
+            gradient.clear();
+            gradient.resize(weights.head(Side::First).len(), Row::ZERO);
         }
+        self.products.resize(Cell::COUNT, [0.0; QUERIES]);
     }
 
-    /// Takes the network's rows.
+    /// The first row of a feature's vector.
     #[inline(always)]
-    pub(super) fn load(&mut self, table: Vec<Row>) {
-        let vectors = self.vectors.as_flattened_mut().iter_mut();
-        for (vector, rows) in vectors.zip(self.sources.as_flattened()) {
-            *vector = ZERO;
-            for &row in rows.iter().flatten() {
-                add(vector, &table[row]);
-            }
-        }
-        self.table = table;
-    }
-
-    /// The gradient of the network's rows, over all that was learned since the last call.
-    #[inline(always)]
-    pub(super) fn gradient(&mut self) -> Vec<Row> {
-        let mut gradient = std::mem::replace(&mut self.table_gradient, vec![ZERO; ROWS]);
-        let slopes = self.vector_gradient.as_flattened_mut().iter_mut();
-        for (slope, rows) in slopes.zip(self.sources.as_flattened()) {
-            for &row in rows.iter().flatten() {
-                add(&mut gradient[row], slope);
-            }
-            *slope = ZERO;
-        }
-        gradient
-    }
-
-    #[inline(always)]
-    pub(super) fn forward(&mut self, lesson: &Lesson) -> Neurons {
-        let mut pooled = [ZERO; 2];
-        self.cells.resize(lesson.situation.cells.len(), [ZERO; 2]);
-        for (cell, sight) in self.cells.iter_mut().zip(&lesson.situation.cells) {
-            for (view, side) in [lesson.mover, !lesson.mover].into_iter().enumerate() {
-                let mut sum = ZERO;
-                for vector in vectors_of(sight) {
-                    add(&mut sum, &self.vectors[vector][side]);
+    fn vector_of(&mut self, v: impl Floats, weights: RuleWeights<'_>, feature: u32) -> u32 {
+        if self.slots[feature as usize] == NO_SLOT {
+            self.slots[feature as usize] = self.vectors.len() as u32;
+            self.features.push(feature);
+            for view in &weights.embeddings[feature as usize] {
+                for block in 0..weights.weights.shape.blocks() {
+                    let mut sum = v.splat(0.0);
+                    for row in view.iter().flatten() {
+                        sum = v.plus(sum, v.load_row(&weights.weights.rows[row + block]));
+                    }
+                    self.vectors.push(v.store_row(sum));
+                    self.vector_gradients.push(Row::ZERO);
                 }
-                for (x, pooled) in sum.iter_mut().zip(&mut pooled[view]) {
-                    *x = x.clamp(0.0, CLIP);
-                    *pooled += *x * *x / POOLING as f32;
-                }
-                cell[view] = sum;
             }
         }
-        let rows = &self.table[Role::of(self.rule, lesson.mover).first_head_row()..];
-        let hidden = apply(rows, &head::HIDDEN, &pooled, 0.0);
-        let deep = apply(rows, &head::DEEP, &hidden, 0.0);
-        let [[value, ..]] = apply(rows, &head::VALUE, &deep, f32::MIN);
-        let queries = apply(rows, &head::QUERY, &hidden, f32::MIN);
-        self.set_policy(&lesson.situation, &queries);
-        Neurons { pooled, hidden, deep, queries, value }
+        self.slots[feature as usize]
     }
 
+    /// The log-odds that the mover wins.
     #[inline(always)]
-    fn set_policy(&mut self, situation: &Situation, queries: &[Row; 2 * QUERIES]) {
-        for (cell, sight) in self.cells.iter().zip(&situation.cells) {
-            let likenesses = self.likenesses[sight.cell.index()].iter_mut();
-            for (likeness, query) in likenesses.zip(queries.as_chunks::<2>().0) {
-                *likeness = dot(cell, query);
+    pub(super) fn value(
+        &mut self,
+        v: impl Floats,
+        weights: RuleWeights<'_>,
+        input: &Input,
+        mover: Side,
+    ) -> f32 {
+        let (shape, head) = (weights.weights.shape, weights.head(mover));
+        let (rows, layers) = (2 * shape.blocks(), shape.head());
+        self.cells.clear();
+        for &(cell, mut features) in &input.cells {
+            for feature in &mut features {
+                *feature = self.vector_of(v, weights, *feature);
+            }
+            self.cells.push((cell, features));
+        }
+        if self.activations.len() < self.cells.len() * rows {
+            self.activations.resize(self.cells.len() * rows, Row::ZERO);
+        }
+        for row in 0..rows {
+            let vectors = self.vectors.get(stored_row(row, shape, mover)..).unwrap_or_default();
+            let mut squares = v.splat(0.0);
+            for ((_, firsts), activations) in
+                self.cells.iter().zip(self.activations.chunks_exact_mut(rows))
+            {
+                let mut sum = v.load_row(&vectors[firsts[0] as usize]);
+                for &first in &firsts[1..] {
+                    sum = v.plus(sum, v.load_row(&vectors[first as usize]));
+                }
+                let clipped = v.clamp(sum, CLIP);
+                squares = v.plus_product(squares, clipped, clipped);
+                activations[row] = v.store_row(clipped);
+            }
+            self.pooled[row] = v.store_row(v.times(squares, v.splat(1.0 / POOLING as f32)));
+        }
+        let mut value = [Row::ZERO];
+        dense::forward(v, head, &layers.hidden, &self.pooled[..rows], &mut self.hidden);
+        relu(v, &mut self.hidden);
+        dense::forward(v, head, &layers.deep, &self.hidden, &mut self.deep);
+        relu(v, &mut self.deep);
+        dense::forward(v, head, &layers.value, &self.deep, &mut value);
+        value[0].0[0]
+    }
+
+    /// Sets [`policy`](Self::policy) for the position of the last [`value`](Self::value).
+    #[inline(always)]
+    pub(super) fn set_policy(
+        &mut self,
+        v: impl Floats,
+        weights: RuleWeights<'_>,
+        mover: Side,
+        choices: &CellSet,
+    ) {
+        let shape = weights.weights.shape;
+        let (rows, around) = (2 * shape.blocks(), choices.widened());
+        let queries = &mut self.queries[..QUERIES * rows];
+        dense::forward(v, weights.head(mover), &shape.head().query, &self.hidden, queries);
+        self.products.fill([0.0; QUERIES]);
+        for (&(cell, _), activations) in self.cells.iter().zip(self.activations.chunks_exact(rows))
+        {
+            if around.contains(cell) {
+                for (query, product) in self.products[cell.index()].iter_mut().enumerate() {
+                    *product = dot(v, activations, &queries[query * rows..]);
+                }
             }
         }
         self.policy.clear();
-        for choice in &situation.cells[..situation.choices] {
-            let terms =
-                terms_of(choice.cell).map(|(cell, query)| self.likenesses[cell.index()][query]);
-            self.policy.push(terms.iter().sum());
+        for choice in choices.iter() {
+            let mut logit = 0.0;
+            each_term(choice, |cell, query| logit += self.products[cell.index()][query]);
+            self.policy.push(logit);
         }
-        self.likenesses.fill([0.0; QUERIES]);
     }
 
-    /// Adds a lesson's loss.
-    pub(super) fn test(&mut self, lesson: &Lesson, loss: &mut Loss) {
-        let value = self.forward(lesson).value;
-        self.compare(lesson, value, loss);
-    }
-
-    /// Adds a lesson's loss. Returns its slope by the value, and leaves those by the policy there.
+    /// Adds the latest position's gradient, given that of its value. If there are `choices`,
+    /// [`policy`](Self::policy) holds the gradient of their logits.
     #[inline(always)]
-    fn compare(&mut self, lesson: &Lesson, value: f32, loss: &mut Loss) -> f32 {
-        if let Some(best) = lesson.situation.played {
-            let most = self.policy.iter().copied().fold(f32::MIN, f32::max);
-            let shortfall = most - self.policy[best];
-            // The floor keeps the slopes clear of the slow, subnormal numbers.
-            self.policy.iter_mut().for_each(|x| *x = (*x - most).max(-20.0).exp());
-            let sum: f32 = self.policy.iter().sum();
-            self.policy.iter_mut().for_each(|x| *x /= sum);
-            self.policy[best] -= 1.0;
-            loss.policy += f64::from(shortfall + sum.ln());
-            loss.moves += 1;
-            loss.moves_guessed += u64::from(shortfall <= 0.0);
-        } else {
-            self.policy.clear();
+    pub(super) fn backward(
+        &mut self,
+        v: impl Floats,
+        weights: RuleWeights<'_>,
+        mover: Side,
+        value_gradient: f32,
+        choices: Option<&CellSet>,
+    ) {
+        let (shape, head) = (weights.weights.shape, weights.head(mover));
+        let (rows, layers) = (2 * shape.blocks(), shape.head());
+        let [mut of_value, mut of_deep, mut of_hidden] = [[Row::ZERO]; 3];
+        let mut of_pooled = [Row::ZERO; MOST_ROWS];
+        let around = choices.map(CellSet::widened).unwrap_or_default();
+        if let Some(choices) = choices {
+            let of_queries = &self.query_gradient(v, rows, choices, &around)[..QUERIES * rows];
+            let head = (head, &mut self.head_gradients[mover][..]);
+            dense::backward(v, head, &layers.query, (&self.hidden, &mut of_hidden), of_queries);
         }
-        loss.value +=
-            f64::from(value.max(0.0) + (-value.abs()).exp().ln_1p() - lesson.chance * value);
-        loss.positions += 1;
-        VALUE_WEIGHT * (1.0 / (1.0 + (-value).exp()) - lesson.chance)
+        let of_head = &mut self.head_gradients[mover];
+        of_value[0].0[0] = value_gradient;
+        dense::backward(v, (head, of_head), &layers.value, (&self.deep, &mut of_deep), &of_value);
+        through_relu(v, &self.deep, &mut of_deep);
+        dense::backward(v, (head, of_head), &layers.deep, (&self.hidden, &mut of_hidden), &of_deep);
+        through_relu(v, &self.hidden, &mut of_hidden);
+        let pooled = (&self.pooled[..rows], &mut of_pooled[..rows]);
+        dense::backward(v, (head, of_head), &layers.hidden, pooled, &of_hidden);
+
+        for (row, of_pooled) in of_pooled[..rows].iter().enumerate() {
+            let of_squares = v.times(v.load_row(of_pooled), v.splat(2.0 / POOLING as f32));
+            let stored = stored_row(row, shape, mover);
+            for ((cell, firsts), activations) in
+                self.cells.iter().zip(self.activations.chunks_exact(rows))
+            {
+                let activation = v.load_row(&activations[row]);
+                let mut gradient = v.times(of_squares, activation);
+                if around.contains(*cell) {
+                    for (query, &of_product) in self.products[cell.index()].iter().enumerate() {
+                        let query = v.load_row(&self.queries[query * rows + row]);
+                        gradient = v.plus_product(gradient, v.splat(of_product), query);
+                    }
+                }
+                let gradient = v.where_unclamped(activation, CLIP, gradient);
+                for &first in firsts {
+                    v.add_to_row(&mut self.vector_gradients[first as usize + stored], gradient);
+                }
+            }
+        }
     }
 
-    /// Adds a lesson's loss, and its gradient.
+    /// The gradient of the queries. It leaves that of the dot products in `products`.
     #[inline(always)]
-    pub(super) fn learn(&mut self, lesson: &Lesson, loss: &mut Loss) {
-        let Neurons { pooled, hidden, deep, queries, value } = self.forward(lesson);
-        let (mut by_value, mut by_queries) = ([ZERO], [ZERO; 2 * QUERIES]);
-        by_value[0][0] = self.compare(lesson, value, loss);
-        for (choice, slope) in lesson.situation.cells.iter().zip(&self.policy) {
-            for (cell, query) in terms_of(choice.cell) {
-                self.likenesses[cell.index()][query] += slope;
+    fn query_gradient(
+        &mut self,
+        v: impl Floats,
+        rows: usize,
+        choices: &CellSet,
+        around: &CellSet,
+    ) -> [Row; QUERIES * MOST_ROWS] {
+        self.products.fill([0.0; QUERIES]);
+        for (choice, gradient) in choices.iter().zip(&self.policy) {
+            each_term(choice, |cell, query| self.products[cell.index()][query] += gradient);
+        }
+        let mut of_queries = [Row::ZERO; QUERIES * MOST_ROWS];
+        for (&(cell, _), activations) in self.cells.iter().zip(self.activations.chunks_exact(rows))
+        {
+            if around.contains(cell) {
+                for (query, &of_product) in self.products[cell.index()].iter().enumerate() {
+                    add_scaled(v, &mut of_queries[query * rows..], of_product, activations);
+                }
             }
         }
-        for (cell, sight) in self.cells.iter().zip(&lesson.situation.cells) {
-            let slopes = self.likenesses[sight.cell.index()];
-            for (by_query, slope) in by_queries.as_chunks_mut::<2>().0.iter_mut().zip(slopes) {
-                add_scaled(&mut by_query[0], slope, &cell[0]);
-                add_scaled(&mut by_query[1], slope, &cell[1]);
-            }
-        }
+        of_queries
+    }
 
-        let first = Role::of(self.rule, lesson.mover).first_head_row();
-        let (rows, gradient) = (&self.table[first..], &mut self.table_gradient[first..]);
-        let by_deep = reverse(rows, gradient, &head::VALUE, &deep, &by_value);
-        let mut by_hidden = reverse(rows, gradient, &head::DEEP, &hidden, &by_deep);
-        add(&mut by_hidden[0], &reverse(rows, gradient, &head::QUERY, &hidden, &by_queries)[0]);
-        let by_pooled = reverse(rows, gradient, &head::HIDDEN, &pooled, &by_hidden);
-
-        for (cell, sight) in self.cells.iter().zip(&lesson.situation.cells) {
-            let by_likenesses = self.likenesses[sight.cell.index()];
-            for (view, side) in [lesson.mover, !lesson.mover].into_iter().enumerate() {
-                let mut slope = ZERO;
-                for (query, by_likeness) in by_likenesses.into_iter().enumerate() {
-                    add_scaled(&mut slope, by_likeness, &queries[2 * query + view]);
-                }
-                for i in 0..WIDTH {
-                    let x = cell[view][i];
-                    let through = slope[i] + by_pooled[view][i] * x * (2.0 / POOLING as f32);
-                    slope[i] = if x <= 0.0 || x >= CLIP { 0.0 } else { through };
-                }
-                for vector in vectors_of(sight) {
-                    add(&mut self.vector_gradient[vector][side], &slope);
-                }
+    /// Adds the gradient since [`begin`](Self::begin) to that of the network's rows.
+    #[inline(always)]
+    pub(super) fn add_gradient_to(
+        &self,
+        v: impl Floats,
+        weights: RuleWeights<'_>,
+        total: &mut [Row],
+    ) {
+        let shape = weights.weights.shape;
+        let views = self.features.iter().flat_map(|&feature| &weights.embeddings[feature as usize]);
+        for (view, gradient) in views.zip(self.vector_gradients.chunks_exact(shape.blocks())) {
+            for &row in view.iter().flatten() {
+                add_scaled(v, &mut total[row..], 1.0, gradient);
             }
         }
-        self.likenesses.fill([0.0; QUERIES]);
+        for side in Side::BOTH {
+            let head = shape.head_of(Role::of(weights.rule, side));
+            add_scaled(v, &mut total[head], 1.0, &self.head_gradients[side]);
+        }
     }
 }
 
-/// The places among a model's vectors of those that add up to a cell's.
-#[inline(always)]
-fn vectors_of(sight: &Sight) -> [usize; 5] {
-    let [a, b, c, d] = sight.patterns.map(|pattern| Knights::COUNT + pattern.index());
-    [a, b, c, d, sight.knights.index()]
+/// A row's place in a feature's vector, given its place with the mover's view first.
+fn stored_row(row: usize, shape: Shape, mover: Side) -> usize {
+    (row + mover as usize * shape.blocks()) % (2 * shape.blocks())
 }
 
-/// The likenesses that add up to a move's policy, as cells and queries.
+/// Visits the cells and queries whose dot products add up to a move's logit.
 #[inline(always)]
-fn terms_of(cell: Cell) -> [(Cell, usize); 9] {
+fn each_term(cell: Cell, mut visit: impl FnMut(Cell, usize)) {
     let [sides, corners] = cell.neighbours();
-    std::array::from_fn(|term| match term {
-        0 => (cell, 0),
-        1..=4 => (sides[term - 1], 1),
-        _ => (corners[term - 5], 2),
-    })
+    visit(cell, 0);
+    for (side, corner) in sides.into_iter().zip(corners) {
+        visit(side, 1);
+        visit(corner, 2);
+    }
 }
 
 #[inline(always)]
-fn apply<const IN: usize, const OUT: usize>(
-    rows: &[Row],
-    layer: &head::Layer,
-    inputs: &[Row; IN],
-    floor: f32,
-) -> [Row; OUT] {
-    let mut outputs: [Row; OUT] = std::array::from_fn(|row| rows[layer.biases.start + row]);
-    let neurons = rows[layer.weights.clone()].as_chunks::<IN>().0;
-    for (output, weights) in outputs.as_flattened_mut().iter_mut().zip(neurons) {
-        *output = (*output + dot(weights, inputs)).max(floor);
-    }
-    outputs
+fn relu(v: impl Floats, [neurons]: &mut [Row; 1]) {
+    *neurons = v.store_row(v.clamp(v.load_row(neurons), f32::MAX));
 }
 
-/// Adds a layer's gradient, given the slopes by its outputs, and returns the slopes by its inputs.
-/// Those are all clipped at zero, so an input that is zero gets none.
 #[inline(always)]
-fn reverse<const IN: usize, const OUT: usize>(
-    rows: &[Row],
-    gradient: &mut [Row],
-    layer: &head::Layer,
-    inputs: &[Row; IN],
-    slopes: &[Row; OUT],
-) -> [Row; IN] {
-    let mut by_inputs = [ZERO; IN];
-    for (first, &slope) in layer.weights.clone().step_by(IN).zip(slopes.as_flattened()) {
-        for part in 0..IN {
-            add_scaled(&mut gradient[first + part], slope, &inputs[part]);
-            add_scaled(&mut by_inputs[part], slope, &rows[first + part]);
-        }
-    }
-    for (row, slopes) in layer.biases.clone().zip(slopes) {
-        add(&mut gradient[row], slopes);
-    }
-    for (slope, &input) in by_inputs.as_flattened_mut().iter_mut().zip(inputs.as_flattened()) {
-        *slope = if input > 0.0 { *slope } else { 0.0 };
-    }
-    by_inputs
+fn through_relu(v: impl Floats, [neurons]: &[Row; 1], [gradient]: &mut [Row; 1]) {
+    *gradient = v.store_row(v.where_unclamped(v.load_row(neurons), f32::MAX, v.load_row(gradient)));
 }

@@ -1,6 +1,6 @@
-//! The root of a search for study: several best moves, each with a value and a line of its own.
+//! `MultiPV`, the root of a search for study: several best moves, each with its own value and line.
 //!
-//! Nothing about the root goes into the hash table, so leaving moves out cannot mislead a later
+//! Nothing about the root goes into the transposition table, so leaving moves out cannot mislead a later
 //! search. No verdict on the root is used either, since it may rest on a move that is left out.
 
 use super::ordering::Candidate;
@@ -47,7 +47,7 @@ impl Line {
     }
 }
 
-pub(super) struct Ranking<'a> {
+pub(super) struct MultiPv<'a> {
     searcher: Searcher<'a>,
     clock: &'a Clock,
     observe: &'a mut dyn FnMut(&[Report<Point>]),
@@ -60,7 +60,7 @@ pub(super) struct Ranking<'a> {
     iterations_with_proof: u32,
 }
 
-impl<'a> Ranking<'a> {
+impl<'a> MultiPv<'a> {
     /// The best lines, best first. There are none if every legal move is excluded.
     pub(super) fn run(
         mut root: Root<'a>,
@@ -68,7 +68,7 @@ impl<'a> Ranking<'a> {
         clock: &'a Clock,
         observe: &'a mut dyn FnMut(&[Report<Point>]),
     ) -> Vec<Report<Point>> {
-        let guess = root.first_guess();
+        let unsearched = root.unsearched_report();
         let (mut searcher, likely, others) = root.into_parts();
         let near = searcher.board.candidates();
         let (others, remote): (Vec<_>, _) = others.iter().partition(|&&cell| near.contains(cell));
@@ -77,23 +77,24 @@ impl<'a> Ranking<'a> {
             cells.map(|cell| Line { cell, value: Value::DRAW, continuation: Vec::new() }).collect()
         };
         let (lines, reserves) = (allowed([likely, others].concat()), allowed(remote));
-        let guess = match lines.first().or(reserves.first()).map(|line| line.cell.into()) {
+        let unsearched = match lines.first().or(reserves.first()).map(|line| line.cell.into()) {
             None => return Vec::new(),
-            Some(point) if point == guess.best_move => guess,
+            Some(point) if point == unsearched.best_move => unsearched,
             Some(point) => Report::unsearched(point, searcher.evaluate().into()),
         };
-        let mut ranking = Self {
+        let mut multipv = Self {
             searcher,
             clock,
             observe,
             wanted: scope.lines.max(1),
             lines,
             reserves,
-            reports: vec![guess.clone()],
+            reports: vec![unsearched.clone()],
             iterations_with_proof: 0,
         };
-        let Report { depth, nodes, time, .. } = deepen(&mut ranking, clock, guess, &mut |_| {});
-        ranking.reports.into_iter().map(|report| Report { depth, nodes, time, ..report }).collect()
+        let Report { depth, nodes, time, .. } =
+            deepen(&mut multipv, clock, unsearched, &mut |_| {});
+        multipv.reports.into_iter().map(|report| Report { depth, nodes, time, ..report }).collect()
     }
 
     /// One pass over the moves. The first `wanted` get exact values, and each later one is only
@@ -120,7 +121,7 @@ impl<'a> Ranking<'a> {
             // At or below the bar a value is an upper bound, which can prove only a loss.
             let (line, is_exact) = (&mut self.lines[index], bar.is_none_or(|bar| value > bar));
             if is_exact {
-                line.learn(value, self.searcher.lines.get(1));
+                line.learn(value, self.searcher.pv.get(1));
             } else if value.is_loss() && value != known {
                 line.learn(value, &[]);
             }
@@ -163,7 +164,7 @@ impl<'a> Ranking<'a> {
     }
 }
 
-impl Deepening for Ranking<'_> {
+impl Deepening for MultiPv<'_> {
     type Move = Point;
 
     fn iterate(&mut self, depth: u32) -> Option<Iteration<Point>> {

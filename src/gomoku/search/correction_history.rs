@@ -1,4 +1,4 @@
-//! How far the network's estimates have lately been from what the search then found.
+//! Correction history: how far the static evaluation has lately been from the search's result.
 //!
 //! The network's errors repeat. If it overlooks an attack, it does so in every position of the
 //! search where that attack stands.
@@ -8,19 +8,19 @@ use super::parameters::Parameters;
 use super::value::Depth;
 use crate::game::Side;
 
-/// The largest entry, and the weight at which a likeness adds its whole entry to an estimate.
+/// The largest entry, and the weight at which a whole entry is added to an estimate.
 const LIMIT: i32 = 1 << 10;
 const FULL_WEIGHT: i32 = 256;
 /// A larger error, such as that of a proven win, teaches no more.
 const MOST_ERROR: i32 = 500;
 
-/// For each side to move, likeness and key, a running sum of errors.
-pub(super) struct Corrections([[[i16; KEYS]; Context::LIKENESSES]; 2]);
+/// For each side to move, kind of key and key, a running sum of errors.
+pub(super) struct CorrectionHistory([[[i16; KEYS]; Context::KINDS]; 2]);
 
-impl Corrections {
+impl CorrectionHistory {
     #[allow(clippy::large_stack_arrays, reason = "made once a game, far from the deep recursion")]
     pub(super) fn new() -> Self {
-        Self([[[0; KEYS]; Context::LIKENESSES]; 2])
+        Self([[[0; KEYS]; Context::KINDS]; 2])
     }
 
     /// What to add to the network's estimate.
@@ -61,7 +61,7 @@ mod tests {
 
     #[test]
     fn a_steady_error_is_learned_for_like_positions_only_and_fades() {
-        let (mut corrections, p) = (Corrections::new(), Parameters::default());
+        let (mut corrections, p) = (CorrectionHistory::new(), Parameters::default());
         for _ in 0..200 {
             let error = 100 - corrections.of(Side::First, HERE, &p);
             corrections.learn(Side::First, HERE, error, Depth::plies(3));
@@ -78,7 +78,7 @@ mod tests {
 
     #[test]
     fn no_run_of_errors_takes_an_entry_past_its_limit() {
-        let mut corrections = Corrections::new();
+        let mut corrections = CorrectionHistory::new();
         for error in [60_000, -60_000] {
             (0..500).for_each(|_| corrections.learn(Side::First, HERE, error, Depth::plies(80)));
             assert_eq!(i32::from(corrections.0[0][0][1]), error.signum() * LIMIT);

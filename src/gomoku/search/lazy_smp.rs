@@ -1,10 +1,10 @@
-//! Lazy SMP: more threads search the same position, and share nothing but the hash table.
+//! Lazy SMP: more threads search the same position, and share nothing but the transposition table.
 
-use super::experience::Experience;
+use super::histories::Histories;
 use super::parameters::Parameters;
 use super::root::Root;
 use super::searcher::Searcher;
-use super::table::Table;
+use super::transposition::TranspositionTable;
 use crate::gomoku::nnue::Evaluator;
 use crate::gomoku::{Point, Position};
 use crate::search::{Clock, Deepening, Limits, Report, Score, StopSignal};
@@ -14,30 +14,30 @@ use std::thread;
 
 /// What the threads of one search have in common.
 #[derive(Clone, Copy)]
-pub(super) struct Task<'a> {
+pub(super) struct SharedState<'a> {
     pub(super) position: &'a Position,
-    pub(super) table: &'a Table,
+    pub(super) table: &'a TranspositionTable,
     pub(super) evaluator: &'a Evaluator,
     pub(super) parameters: &'a Parameters,
 }
 
-/// A task, and the experience of each thread that works on it.
-pub(super) struct Team<'a> {
-    pub(super) task: Task<'a>,
-    pub(super) leader: &'a mut Experience,
-    pub(super) helpers: &'a mut [Experience],
+/// The threads of one search, each with its own histories.
+pub(super) struct Threads<'a> {
+    pub(super) shared: SharedState<'a>,
+    pub(super) leader: &'a mut Histories,
+    pub(super) helpers: &'a mut [Histories],
 }
 
 /// Ends the helpers' searches with the leader's, however that ends.
-struct Dismissal(StopSignal);
+struct StopOnDrop(StopSignal);
 
-impl Drop for Dismissal {
+impl Drop for StopOnDrop {
     fn drop(&mut self) {
         self.0.raise();
     }
 }
 
-impl<'a> Team<'a> {
+impl<'a> Threads<'a> {
     /// Runs `lead` on this thread, and the helpers for as long. Returns their reports as well.
     pub(super) fn run<T>(
         self,
@@ -45,40 +45,40 @@ impl<'a> Team<'a> {
         rng: &mut impl Rng,
         lead: impl FnOnce(Root<'a>) -> T,
     ) -> (T, Vec<Report<Point>>) {
-        let Self { task, leader, helpers } = self;
+        let Self { shared, leader, helpers } = self;
         thread::scope(|scope| {
-            let dismissal = Dismissal(StopSignal::default());
+            let stop_on_drop = StopOnDrop(StopSignal::default());
             // A system that has no more threads to give leaves the work to the others.
             let helpers: Vec<_> = (1..)
                 .zip(helpers)
-                .map_while(|(number, experience)| {
-                    let stop = dismissal.0.clone();
-                    let help = move || task.help(number, experience, stop);
+                .map_while(|(number, histories)| {
+                    let stop = stop_on_drop.0.clone();
+                    let help = move || shared.help(number, histories, stop);
                     thread::Builder::new().spawn_scoped(scope, help).ok()
                 })
                 .collect();
-            let result = lead(task.root(clock.clone(), leader, rng));
-            drop(dismissal);
+            let result = lead(shared.root(clock.clone(), leader, rng));
+            drop(stop_on_drop);
             let reports = helpers.into_iter().map(|h| h.join().expect("no helper has panicked"));
             (result, reports.collect())
         })
     }
 }
 
-impl<'a> Task<'a> {
-    fn root(self, clock: Clock, experience: &'a mut Experience, rng: &mut impl Rng) -> Root<'a> {
+impl<'a> SharedState<'a> {
+    fn root(self, clock: Clock, histories: &'a mut Histories, rng: &mut impl Rng) -> Root<'a> {
         let Self { position, table, evaluator, parameters } = self;
-        let searcher = Searcher::new(position, clock, table, evaluator, parameters, experience);
+        let searcher = Searcher::new(position, clock, table, evaluator, parameters, histories);
         Root::new(searcher, position.size(), rng)
     }
 
     /// Helpers skip different iterations, so that they soon part ways with the leader and each other.
-    fn help(self, number: u32, experience: &mut Experience, stop: StopSignal) -> Report<Point> {
+    fn help(self, number: u32, histories: &mut Histories, stop: StopSignal) -> Report<Point> {
         let clock = Clock::start(&Limits { stop, ..Limits::depth(u32::MAX) }, 1);
-        let task = Task { parameters: &self.parameters.of_helper(), ..self };
+        let shared = SharedState { parameters: &self.parameters.of_helper(), ..self };
         let rng = &mut Xoshiro256PlusPlus::seed_from_u64(number.into());
-        let mut root = task.root(clock, experience, rng);
-        let mut report = root.first_guess();
+        let mut root = shared.root(clock, histories, rng);
+        let mut report = root.unsearched_report();
         for depth in (1..).filter(|depth| !(depth + number).is_multiple_of(3)) {
             let Some(iteration) = root.iterate(depth).filter(|_| !root.expired()) else { break };
             (report.best_move, report.continuation) = (iteration.best_move, iteration.continuation);
@@ -116,13 +116,13 @@ mod tests {
             nodes: 10,
             ..Report::unsearched(Point::new(x, 0), score)
         };
-        let guess = Score::Estimate(5);
+        let estimate = Score::Estimate(5);
         for (leader, helper, overrules) in [
-            ((guess, 9), (guess, 10), false),
-            ((guess, 9), (guess, 11), true),
-            ((guess, 9), (Score::Win(21), 3), true),
+            ((estimate, 9), (estimate, 10), false),
+            ((estimate, 9), (estimate, 11), true),
+            ((estimate, 9), (Score::Win(21), 3), true),
             ((Score::Win(9), 3), (Score::Win(11), 20), false),
-            ((Score::Loss(8), 3), (guess, 20), false),
+            ((Score::Loss(8), 3), (estimate, 20), false),
         ] {
             let agreed = agree(report(0, leader), vec![report(1, helper)]);
             assert_eq!((agreed.best_move.x == 1, agreed.nodes), (overrules, 20), "{agreed}");

@@ -5,17 +5,17 @@ use crate::search::Score;
 /// The estimate at which the odds of winning are e to 1.
 pub(super) const ESTIMATE_PER_LOGIT: i32 = 250;
 /// What an estimate always leaves to the other side, so that only a proof reads as certain.
-const DOUBT: f64 = 0.01;
+const LEAST_CHANCE: f64 = 0.01;
 
-/// The share of the point that the side to move can expect, from 0 to 1. A draw counts as half.
-pub(crate) fn win_chance(score: Score) -> f64 {
+/// The share of the point that the side with this score can expect, from 0 to 1. A draw counts as half.
+pub fn win_chance(score: Score) -> f64 {
     match score {
         Score::Win(_) => 1.0,
         Score::Loss(_) => 0.0,
         Score::Draw => 0.5,
         Score::Estimate(value) => {
-            DOUBT
-                + (1.0 - 2.0 * DOUBT)
+            LEAST_CHANCE
+                + (1.0 - 2.0 * LEAST_CHANCE)
                     / (1.0 + (-f64::from(value) / f64::from(ESTIMATE_PER_LOGIT)).exp())
         }
     }

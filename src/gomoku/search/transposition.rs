@@ -1,4 +1,4 @@
-//! The hash table: what earlier searches learned about a position.
+//! The transposition table: what earlier searches learned about a position, by its Zobrist key.
 //!
 //! An entry is two words, the data and the data XOR the whole key. So a torn write is a miss, and
 //! a collision, which could turn into a false proof, is as unlikely as 64 bits can make it.
@@ -15,7 +15,7 @@ const FEWEST_BUCKETS: usize = 1 << 10;
 
 /// How a stored value relates to the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Bound {
+pub(crate) enum Bound {
     Upper,
     Lower,
     Exact,
@@ -55,7 +55,7 @@ impl Entry {
         (self.value.is_decisive() && self.bound != wrong_side).then_some(self.value)
     }
 
-    /// A static estimate, moved to this entry's value if that is a guess known to be nearer the truth.
+    /// A static evaluation, moved to this entry's value if its bound shows that to be nearer the truth.
     pub(super) fn refines(self, estimate: Value) -> Value {
         match self.bound {
             _ if self.value.is_decisive() => estimate,
@@ -101,7 +101,7 @@ impl Packed {
     }
 }
 
-pub(super) struct Table {
+pub(super) struct TranspositionTable {
     words: ZeroedWords,
     bytes_asked: usize,
     /// The buckets in use. A short search keeps to a few, since touching fresh memory is slow.
@@ -111,13 +111,14 @@ pub(super) struct Table {
     first_remembered: u32,
 }
 
-impl Table {
+impl TranspositionTable {
     /// A table of at most `bytes`, and less if the system has no room for that.
     pub(super) fn new(bytes: usize) -> Self {
         let mut sizes = (0..usize::BITS).map(|halvings| (bytes / BUCKET_BYTES) >> halvings);
         let words =
             sizes.find_map(|size| ZeroedWords::new(size.max(FEWEST_BUCKETS) * BUCKET_WORDS));
-        let words = words.expect("the system has no memory for even the smallest hash table");
+        let words =
+            words.expect("the system has no memory for even the smallest transposition table");
         Self { words, bytes_asked: bytes, buckets: 0, search: 0, first_remembered: 1 }
     }
 
@@ -198,8 +199,8 @@ mod tests {
 
     const BYTES: usize = 1 << 20;
 
-    fn table() -> Table {
-        let mut table = Table::new(BYTES);
+    fn table() -> TranspositionTable {
+        let mut table = TranspositionTable::new(BYTES);
         table.begin_search(BYTES, 1000);
         table
     }

@@ -1,1 +1,0 @@
-pub(super) use crate::run::share_out; // MOVED

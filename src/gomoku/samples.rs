@@ -2,9 +2,10 @@
 
 use super::{BLACK, Point, Position, Rule, Size, WHITE};
 use crate::game::{Game, Side, wins};
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
+use proptest::prelude::{Strategy, any};
+use proptest::sample::Index;
+use proptest::test_runner::{Config, RngSeed, TestError, TestRunner};
+use std::cell::RefCell;
 
 /// A 15x15 position from each side's stones.
 pub(super) fn set_up(rule: Rule, black: &str, white: &str, side_to_move: Side) -> Position {
@@ -13,41 +14,83 @@ pub(super) fn set_up(rule: Rule, black: &str, white: &str, side_to_move: Side) -
     Position::with_stones(Size::default(), rule, stones, side_to_move).unwrap()
 }
 
-/// Every position of one random game that is not yet over, from the empty board on.
+/// Every position of a game that is not yet over, from the empty board on.
 ///
 /// Each side tends to play near its own stones and declines to win, so that the board fills with
 /// the threats, overlines and fouls that uniform play would rarely produce.
-pub(super) fn random_game(size: Size, rule: Rule, seed: u64, most_moves: usize) -> Vec<Position> {
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let mut position = Position::new(size, rule);
-    let mut positions = vec![position.clone()];
-    let points: Vec<Point> = size.points().collect();
-    for _ in 0..most_moves * 8 {
-        let own: Vec<Point> = position.moves().iter().rev().skip(1).step_by(2).copied().collect();
-        let point = match own.choose(&mut rng) {
-            Some(near) if rng.random_ratio(5, 6) => Point::new(
-                near.x.wrapping_add_signed(rng.random_range(-2..=2)),
-                near.y.wrapping_add_signed(rng.random_range(-2..=2)),
-            ),
-            _ => *points.choose(&mut rng).unwrap(),
-        };
-        if positions.len() > most_moves || position.play(point).is_err() {
-            continue;
+fn games(size: Size, rule: Rule, most_moves: usize) -> impl Strategy<Value = Vec<Position>> {
+    let attempt = (any::<Index>(), 0..6, -2..=2_i8, -2..=2_i8);
+    proptest::collection::vec(attempt, most_moves * 8).prop_map(move |attempts| {
+        let mut position = Position::new(size, rule);
+        let (mut positions, points) = (vec![position.clone()], size.points().collect::<Vec<_>>());
+        for (choice, die, dx, dy) in attempts {
+            let own: Vec<_> = position.moves().iter().rev().skip(1).step_by(2).collect();
+            let point = if own.is_empty() || die == 0 {
+                *choice.get(&points)
+            } else {
+                let near = choice.get(&own);
+                Point::new(near.x.wrapping_add_signed(dx), near.y.wrapping_add_signed(dy))
+            };
+            if positions.len() > most_moves || position.play(point).is_err() {
+                continue;
+            }
+            if position.outcome().is_some() {
+                position.undo();
+            } else {
+                positions.push(position.clone());
+            }
         }
-        if position.outcome().is_some() {
-            position.undo();
-        } else {
-            positions.push(position.clone());
-        }
-    }
-    positions
+        positions
+    })
 }
 
-/// The positions of `games` random games under every rule.
-pub(super) fn random_positions(size: Size, games: u64, most_moves: usize) -> Vec<Position> {
-    let games_of =
-        |&rule| (0..games).flat_map(move |seed| random_game(size, rule, seed, most_moves));
-    Rule::ALL.iter().flat_map(games_of).collect()
+/// The seed is fixed, so a failure repeats without a file to remember it.
+fn runner(cases: u32, rule: Rule) -> TestRunner {
+    let rng_seed = RngSeed::Fixed(rule.code().into());
+    TestRunner::new(Config { cases, rng_seed, failure_persistence: None, ..Config::default() })
+}
+
+/// Checks a property of `cases` random games under each of `rules`.
+pub(super) fn check_games(
+    size: Size,
+    rules: &[Rule],
+    cases: u32,
+    most_moves: usize,
+    property: impl FnMut(Vec<Position>),
+) {
+    let property = RefCell::new(property);
+    for &rule in rules {
+        let result = runner(cases, rule).run(&games(size, rule, most_moves), |game| {
+            property.borrow_mut()(game);
+            Ok(())
+        });
+        if let Err(TestError::Fail(cause, _) | TestError::Abort(cause)) = result {
+            panic!("{size} {rule}: {cause}");
+        }
+    }
+}
+
+/// Checks a property of each position of such games.
+pub(super) fn check_positions(
+    size: Size,
+    rules: &[Rule],
+    cases: u32,
+    most_moves: usize,
+    mut property: impl FnMut(Position),
+) {
+    check_games(size, rules, cases, most_moves, |game| game.into_iter().for_each(&mut property));
+}
+
+/// The positions of such games, for tests that pick among them.
+pub(super) fn random_positions(
+    size: Size,
+    rules: &[Rule],
+    cases: u32,
+    most_moves: usize,
+) -> Vec<Position> {
+    let mut positions = Vec::new();
+    check_games(size, rules, cases, most_moves, |game| positions.extend(game));
+    positions
 }
 
 /// The empty points where `side` would win at once, by the referee.

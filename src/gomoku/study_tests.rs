@@ -86,21 +86,22 @@ fn is_won(position: &mut Position, winner: Side, plies: u32) -> bool {
 }
 
 /// Random positions in which every fifth stone is dead.
-fn with_dead_stones(width: u32, games: u64, most_moves: usize) -> Vec<Position> {
+fn with_dead_stones(width: u32, games: u32, most_moves: usize) -> Vec<Position> {
     let kill = |position: Position| {
         let dead: Vec<Point> = position.moves().iter().copied().step_by(5).collect();
         let live = position.stones().filter(|stone| !dead.contains(&stone.0));
         let (size, rule, mover) = (position.size(), position.rule(), position.side_to_move());
         Position::with_stones(size, rule, live, mover).unwrap().with_dead_stones(dead).unwrap()
     };
-    let positions = random_positions(Size::new(width, width).unwrap(), games, most_moves);
+    let positions =
+        random_positions(Size::new(width, width).unwrap(), Rule::ALL, games, most_moves);
     positions.into_iter().map(kill).filter(|position| position.outcome().is_none()).collect()
 }
 
 #[test]
 fn lines_are_legal_and_ordered_and_their_short_proofs_hold() {
     let mut engine = Engine::with_seed(0);
-    let plain = random_positions(Size::new(6, 6).unwrap(), 3, 36);
+    let plain = random_positions(Size::new(6, 6).unwrap(), Rule::ALL, 3, 36);
     let positions = plain.into_iter().chain(with_dead_stones(6, 3, 36));
     let mut proofs = 0;
     for (index, position) in positions.filter(|p| p.empty_points().count() < 22).enumerate() {
@@ -196,10 +197,10 @@ fn pondering_spares_the_next_search_its_work() {
 
 #[test]
 fn every_foul_is_explained_by_enough_lines_of_black_stones() {
-    use super::{Foul, samples::random_game};
+    use super::Foul;
     let mut seen = std::collections::HashSet::new();
-    let games = (0..12).map(|seed| random_game(Size::new(12, 12).unwrap(), Rule::Renju, seed, 80));
-    for position in games.flatten().step_by(4) {
+    let games = random_positions(Size::new(12, 12).unwrap(), &[Rule::Renju], 12, 80);
+    for position in games.iter().step_by(4) {
         for found in position.empty_points().filter_map(|point| position.explain_foul(point)) {
             let (least, lengths) = match found.foul {
                 Foul::Overline => (1, 6..=9),

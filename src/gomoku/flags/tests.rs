@@ -4,7 +4,9 @@ use super::promotion::Band;
 use super::{Cell, CellSet, Flags, Knights, LineClass, Promotion, Rank};
 use crate::game::{Game, Side};
 use crate::gomoku::Direction;
-use crate::gomoku::samples::{random_game, random_positions, set_up, winning_points};
+use crate::gomoku::samples::{
+    check_games, check_positions, random_positions, set_up, winning_points,
+};
 use crate::gomoku::{BLACK, Point, Position, Rule, Size, WHITE};
 
 fn size(width: u32, height: u32) -> Size {
@@ -62,30 +64,26 @@ fn line_classes_follow_the_rule() {
 
 #[test]
 fn placing_and_lifting_give_the_flags_of_a_fresh_start() {
-    for &rule in Rule::ALL {
-        for (seed, size) in
-            (0..).zip([size(5, 5), size(26, 5), size(6, 26), size(26, 26), size(11, 11)])
-        {
-            let game = random_game(size, rule, seed, 110);
+    for size in [size(5, 5), size(26, 5), size(6, 26), size(26, 26), size(11, 11)] {
+        check_games(size, Rule::ALL, 1, 110, |game| {
             let moves = game.last().unwrap().moves();
             let mut flags = Flags::new(&game[0], moves.len());
             for (index, &point) in moves.iter().enumerate() {
                 flags.place(point.into(), Side::after(index));
-                assert!(flags.same_as(&Flags::new(&game[index + 1], 0)), "{rule} {size} {index}");
+                assert!(flags.same_as(&Flags::new(&game[index + 1], 0)), "{moves:?} {index}");
             }
             for (index, &point) in moves.iter().enumerate().rev() {
                 assert_eq!(flags.lift(), point.into());
-                assert!(flags.same_as(&Flags::new(&game[index], 0)), "{rule} {size} {index}");
+                assert!(flags.same_as(&Flags::new(&game[index], 0)), "{moves:?} {index}");
             }
-        }
+        });
     }
 }
 
 #[test]
 fn fives_and_counts_agree_with_the_referee() {
     let mut fives_seen = 0;
-    let positions = [random_positions(size(9, 8), 3, 60), random_positions(size(26, 6), 1, 90)];
-    for position in positions.concat() {
+    let mut agree = |position: Position| {
         let flags = Flags::new(&position, 0);
         for side in Side::BOTH {
             let fives: Vec<Point> = flags.ranked(side, Rank::Five).map(Point::from).collect();
@@ -100,14 +98,16 @@ fn fives_and_counts_agree_with_the_referee() {
             }
             assert_eq!(flags.has_four(side), ranks.iter().any(|&rank| rank >= Rank::Four));
         }
-    }
+    };
+    check_positions(size(9, 8), Rule::ALL, 3, 60, &mut agree);
+    check_positions(size(26, 6), Rule::ALL, 1, 90, agree);
     assert!(fives_seen > 500, "{fives_seen}");
 }
 
 #[test]
 fn fouls_agree_with_the_referee() {
     let (mut fouls, mut acquitted) = (0, 0);
-    for position in (0..40).flat_map(|seed| random_game(size(12, 12), Rule::Renju, seed, 70)) {
+    check_positions(size(12, 12), &[Rule::Renju], 40, 70, |position| {
         let flags = Flags::new(&position, 0);
         for point in empty_points(&position) {
             let forbidden = position.foul_at(point).is_some();
@@ -116,17 +116,17 @@ fn fouls_agree_with_the_referee() {
             fouls += usize::from(forbidden);
             acquitted += usize::from(!forbidden && flags.is_suspect(point.into(), BLACK));
         }
-    }
+    });
     assert!(fouls > 1000 && acquitted > 20, "{fouls} {acquitted}");
 }
 
 #[test]
 fn blocks_are_exactly_the_moves_that_stop_every_five() {
     let mut with_two_blocks = 0;
-    for position in random_positions(size(8, 8), 8, 44) {
+    check_positions(size(8, 8), Rule::ALL, 8, 44, |position| {
         let (flags, us) = (Flags::new(&position, 0), position.side_to_move());
         if !flags.has(!us, Rank::Five) || flags.has(us, Rank::Five) {
-            continue;
+            return;
         }
         let stops = |&point: &Point| {
             let mut after = position.clone();
@@ -137,7 +137,7 @@ fn blocks_are_exactly_the_moves_that_stop_every_five() {
             position.legal_moves().into_iter().filter(stops).map(Cell::from).collect();
         assert_eq!(flags.blocks(!us).iter().collect::<CellSet>(), expected, "{position:?}");
         with_two_blocks += usize::from(expected.iter().count() == 2);
-    }
+    });
     assert!(with_two_blocks > 0);
 }
 
@@ -223,14 +223,14 @@ fn slow_promotion(position: &Position, side: Side, point: Point) -> Option<Promo
 #[test]
 fn promotion_agrees_with_its_definition() {
     let mut kinds_seen = std::collections::BTreeSet::new();
-    for position in random_positions(size(10, 10), 3, 30).iter().step_by(3) {
+    check_positions(size(10, 10), Rule::ALL, 2, 30, |ref position| {
         for side in Side::BOTH {
             let slow = |point| Some((point, slow_promotion(position, side, point)?));
             let expected: Vec<_> = empty_points(position).filter_map(slow).collect();
             assert_eq!(promotions(position, side), expected, "{position:?}");
             kinds_seen.extend(expected.iter().map(|found| found.1));
         }
-    }
+    });
     assert_eq!(kinds_seen.len(), 4);
 }
 
@@ -256,7 +256,7 @@ fn a_widened_set_has_the_neighbours_of_its_cells() {
 
 #[test]
 fn knights_count_each_sides_stones_two_along_and_one_across() {
-    for position in random_positions(size(26, 7), 1, 90).iter().step_by(29) {
+    for position in random_positions(size(26, 7), Rule::ALL, 1, 90).iter().step_by(29) {
         let flags = Flags::new(position, 0);
         for point in empty_points(position) {
             let leaps = position.stones().filter(|(stone, _)| {

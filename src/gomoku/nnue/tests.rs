@@ -4,7 +4,7 @@ use super::layout::Shape;
 use super::{Accumulator, Evaluator, Network};
 use crate::game::Game;
 use crate::gomoku::flags::{Cell, CellSet, Flags};
-use crate::gomoku::samples::random_positions;
+use crate::gomoku::samples::check_positions;
 use crate::gomoku::{Point, Position, Rule, Size};
 use crate::simd::Widest;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -73,11 +73,11 @@ fn the_value_is_the_same_turned_over_or_on_a_larger_board() {
         position.moves().iter().for_each(|&point| other.play(moved(point)).unwrap());
         accumulator(&Evaluator::built_in(position.rule()), &other).value(&[])
     };
-    for position in random_positions(Size::new(7, 7).unwrap(), 1, 12) {
+    check_positions(Size::new(7, 7).unwrap(), Rule::ALL, 1, 12, |position| {
         let usual = value(&position, 23, |p| Point::new(p.x + 8, p.y + 8));
         assert_eq!(value(&position, 23, |p| Point::new(14 - p.y, p.x + 8)), usual);
         assert_eq!(value(&position, 26, |p| Point::new(p.x + 9, p.y + 11)), usual);
-    }
+    });
 }
 
 #[test]

@@ -24,11 +24,11 @@ pub(super) struct SharedState<'a> {
 /// The threads of one search, each with its own histories.
 pub(super) struct Threads<'a> {
     pub(super) shared: SharedState<'a>,
-    pub(super) leader: &'a mut Histories,
+    pub(super) main: &'a mut Histories,
     pub(super) helpers: &'a mut [Histories],
 }
 
-/// Ends the helpers' searches with the leader's, however that ends.
+/// Ends the helpers' searches with the main thread's, however that ends.
 struct StopOnDrop(StopSignal);
 
 impl Drop for StopOnDrop {
@@ -45,7 +45,7 @@ impl<'a> Threads<'a> {
         rng: &mut impl Rng,
         lead: impl FnOnce(Root<'a>) -> T,
     ) -> (T, Vec<Report<Point>>) {
-        let Self { shared, leader, helpers } = self;
+        let Self { shared, main, helpers } = self;
         thread::scope(|scope| {
             let stop_on_drop = StopOnDrop(StopSignal::default());
             // A system that has no more threads to give leaves the work to the others.
@@ -57,7 +57,7 @@ impl<'a> Threads<'a> {
                     thread::Builder::new().spawn_scoped(scope, help).ok()
                 })
                 .collect();
-            let result = lead(shared.root(clock.clone(), leader, rng));
+            let result = lead(shared.root(clock.clone(), main, rng));
             drop(stop_on_drop);
             let reports = helpers.into_iter().map(|h| h.join().expect("no helper has panicked"));
             (result, reports.collect())
@@ -72,7 +72,7 @@ impl<'a> SharedState<'a> {
         Root::new(searcher, position.size(), rng)
     }
 
-    /// Helpers skip different iterations, so that they soon part ways with the leader and each other.
+    /// Helpers skip different iterations, so that they soon part ways with the main thread and each other.
     fn help(self, number: u32, histories: &mut Histories, stop: StopSignal) -> Report<Point> {
         let clock = Clock::start(&Limits { stop, ..Limits::depth(u32::MAX) }, 1);
         let shared = SharedState { parameters: &self.parameters.of_helper(), ..self };
@@ -92,16 +92,16 @@ impl<'a> SharedState<'a> {
 }
 
 /// The most trustworthy of the threads' reports, with the nodes of all. A proof counts first, and
-/// then a search that is two iterations deeper: the leader has seen part of the next one.
-pub(super) fn agree(leader: Report<Point>, helpers: Vec<Report<Point>>) -> Report<Point> {
-    let (nodes, time) = (helpers.iter().fold(leader.nodes, |sum, h| sum + h.nodes), leader.time);
+/// then a search that is two iterations deeper: the main thread has seen part of the next one.
+pub(super) fn agree(main: Report<Point>, helpers: Vec<Report<Point>>) -> Report<Point> {
+    let (nodes, time) = (helpers.iter().fold(main.nodes, |sum, h| sum + h.nodes), main.time);
     let trust = |report: &Report<Point>, head_start| match report.score {
         Score::Win(plies) => (2, u32::MAX - plies),
         Score::Loss(_) | Score::Draw => (1, report.depth + head_start),
         Score::Estimate(_) => (0, report.depth + head_start),
     };
     let best = helpers.into_iter().max_by_key(|helper| trust(helper, 0));
-    let chosen = best.filter(|helper| trust(helper, 0) > trust(&leader, 1)).unwrap_or(leader);
+    let chosen = best.filter(|helper| trust(helper, 0) > trust(&main, 1)).unwrap_or(main);
     Report { nodes, time, ..chosen }
 }
 
@@ -117,14 +117,14 @@ mod tests {
             ..Report::unsearched(Point::new(x, 0), score)
         };
         let estimate = Score::Estimate(5);
-        for (leader, helper, overrules) in [
+        for (main, helper, overrules) in [
             ((estimate, 9), (estimate, 10), false),
             ((estimate, 9), (estimate, 11), true),
             ((estimate, 9), (Score::Win(21), 3), true),
             ((Score::Win(9), 3), (Score::Win(11), 20), false),
             ((Score::Loss(8), 3), (estimate, 20), false),
         ] {
-            let agreed = agree(report(0, leader), vec![report(1, helper)]);
+            let agreed = agree(report(0, main), vec![report(1, helper)]);
             assert_eq!((agreed.best_move.x == 1, agreed.nodes), (overrules, 20), "{agreed}");
         }
     }

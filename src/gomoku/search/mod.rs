@@ -79,7 +79,7 @@ pub struct Engine {
     network: Option<Network>,
     rng: Xoshiro256PlusPlus,
     table: Option<TranspositionTable>,
-    /// Those of each thread, the leader first.
+    /// Those of each thread, the main thread first.
     histories: Vec<Histories>,
     /// The network, and the game that it and the table's entries hold for.
     prepared: Option<((Size, Rule), Arc<Evaluator>)>,
@@ -138,11 +138,11 @@ impl Engine {
     ) -> Option<Report<Point>> {
         let clock = start_clock(position, limits);
         let (threads, rng) = self.threads(position, limits)?;
-        let (leader, helpers) = threads.run(&clock, rng, |mut root| {
+        let (main, helpers) = threads.run(&clock, rng, |mut root| {
             let unsearched_report = root.unsearched_report();
             deepen(&mut root, &clock, unsearched_report, &mut observe)
         });
-        Some(lazy_smp::agree(leader, helpers))
+        Some(lazy_smp::agree(main, helpers))
     }
 
     /// Up to `count` of the best moves (`MultiPV`), best first, each with its own score and line.
@@ -233,9 +233,9 @@ impl Engine {
         let (parameters, count) = (&self.parameters, limits.thread_count());
         table.begin_search(limits.table_bytes(), expected_nodes.saturating_mul(count as u64));
         self.histories.resize_with(count, Histories::new);
-        let (leader, helpers) = self.histories.split_first_mut()?;
+        let (main, helpers) = self.histories.split_first_mut()?;
         let shared = SharedState { position, table, evaluator, parameters };
-        Some((Threads { shared, leader, helpers }, &mut self.rng))
+        Some((Threads { shared, main, helpers }, &mut self.rng))
     }
 
     /// Sets a search parameter, and returns whether there is one of that name.

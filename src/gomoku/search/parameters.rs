@@ -164,8 +164,8 @@ parameters! {
 }
 
 impl Parameters {
-    /// Those of a helper thread. A second search of the leader's tree would add little, so a
-    /// helper's is wider: it tries the moves that the leader reduces or skips.
+    /// Those of a helper thread. A second search of the main thread's tree would add little, so a
+    /// helper's is wider: it tries the moves that the main thread reduces or skips.
     pub(super) fn of_helper(&self) -> Self {
         Self {
             lmr_less_for_all: self.lmr_less_for_all + self.helper_lmr_less,

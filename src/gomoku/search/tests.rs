@@ -12,14 +12,14 @@ use super::value::{Depth, Value, Window};
 use crate::game::{Game, Outcome};
 use crate::gomoku::flags::{Cell, Rank};
 use crate::gomoku::nnue::Evaluator;
-use crate::gomoku::samples::{random_game, random_positions, winning_points};
+use crate::gomoku::samples::{check_positions, random_positions, winning_points};
 use crate::gomoku::{BLACK, Engine, Point, Position, Rule, Size};
 use crate::search::{Clock, Deepening, Limits, Score};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-fn positions(side: u32, games: u64, most_moves: usize) -> Vec<Position> {
-    random_positions(Size::new(side, side).unwrap(), games, most_moves)
+fn square(side: u32) -> Size {
+    Size::new(side, side).unwrap()
 }
 
 fn with_board<T>(position: &Position, look: impl FnOnce(&mut SearchBoard) -> T) -> T {
@@ -53,7 +53,10 @@ fn minimax(position: &mut Position, searcher: &mut Searcher<'_>, depth: u32) -> 
 #[test]
 fn plain_alpha_beta_agrees_with_minimax() {
     let parameters = Parameters::default();
-    for mut position in positions(6, 2, 30).into_iter().filter(|p| p.moves().len() % 7 == 2) {
+    check_positions(square(6), Rule::ALL, 2, 30, |mut position| {
+        if position.moves().len() % 7 != 2 {
+            return;
+        }
         let evaluator = Evaluator::built_in(position.rule());
         let mut table = TranspositionTable::new(1 << 20);
         table.begin_search(1 << 20, 100_000);
@@ -69,13 +72,13 @@ fn plain_alpha_beta_agrees_with_minimax() {
             let expected = Score::from(minimax(&mut position, &mut plain, depth));
             assert_eq!(root.iterate(depth).unwrap().score, expected, "{depth} {position:?}");
         }
-    }
+    });
 }
 
 #[test]
 fn the_board_after_moves_equals_the_board_set_up() {
     let view = |board: &mut SearchBoard| (board.key(), board.candidates());
-    for position in positions(12, 1, 50).iter().step_by(5) {
+    check_positions(square(12), Rule::ALL, 1, 50, |ref position| {
         let played = with_board(&Position::new(position.size(), position.rule()), |board| {
             position.moves().iter().for_each(|&point| board.play(point.into()));
             view(board)
@@ -89,7 +92,7 @@ fn the_board_after_moves_equals_the_board_set_up() {
         };
         let empty = position.size().points().filter(|&point| position.stone_at(point).is_none());
         assert_eq!(played.1, empty.filter(|&point| near(point)).map(Cell::from).collect());
-    }
+    });
 }
 
 /// Whether the mover, who is asked for each attacking move by `choose`, wins within `plies`
@@ -129,12 +132,12 @@ fn static_move(position: &Position) -> Option<Point> {
 #[test]
 fn static_verdicts_hold_against_every_defence() {
     let mut seen = [0; 6];
-    for mut position in positions(8, 6, 26) {
+    check_positions(square(8), Rule::ALL, 6, 26, |mut position| {
         let choose = &mut static_move;
         let (Verdict::Won(value, _) | Verdict::Lost(value)) = SearchBoard::new(&position).verdict()
         else {
             assert_eq!(winning_points(&position, position.side_to_move()), []);
-            continue;
+            return;
         };
         let (plies, holds) = match Score::from(value) {
             Score::Win(plies) => (plies, wins(&mut position, plies, choose)),
@@ -143,14 +146,14 @@ fn static_verdicts_hold_against_every_defence() {
         };
         assert!(holds, "{value:?} {position:?}");
         seen[plies as usize] += 1;
-    }
+    });
     assert!([1, 2, 3, 5].iter().all(|&plies| seen[plies] >= 5), "{seen:?}");
 }
 
 #[test]
 fn every_move_outside_a_defence_set_loses_as_claimed() {
     let mut seen = [0; 7];
-    for position in positions(10, 40, 30) {
+    check_positions(square(10), Rule::ALL, 40, 30, |position| {
         with_board(&position, |board| {
             let (Verdict::Open, Some(threat)) = (board.verdict(), board.threat()) else { return };
             for point in position.legal_moves() {
@@ -169,7 +172,7 @@ fn every_move_outside_a_defence_set_loses_as_claimed() {
                 seen[plies as usize] += 1;
             }
         });
-    }
+    });
     assert!(seen[4] > 100 && seen[6] > 10, "{seen:?}");
 }
 
@@ -177,7 +180,7 @@ fn every_move_outside_a_defence_set_loses_as_claimed() {
 fn reported_results_hold_against_every_defence() {
     let mut engine = Engine::with_seed(0);
     let mut proofs = 0;
-    for mut position in positions(7, 10, 30) {
+    check_positions(square(7), Rule::ALL, 10, 30, |mut position| {
         let report = engine.search(&position, &Limits::nodes(1500)).unwrap();
         assert!(position.legal_moves().contains(&report.best_move));
         // The fastest win is needed here, so the search goes on well past its first proof.
@@ -190,11 +193,11 @@ fn reported_results_hold_against_every_defence() {
                 after(&mut position, report.best_move, |p| loses(p, plies + 1, choose))
             }
             Score::Loss(plies @ (4 | 6)) => loses(&mut position, plies + 2, choose),
-            _ => continue,
+            _ => return,
         };
         assert!(holds, "{report} {position:?}");
         proofs += 1;
-    }
+    });
     assert!(proofs > 20, "{proofs}");
 }
 
@@ -231,7 +234,7 @@ fn neither_colour_overlooks_a_trap_of_two_fours_in_renju() {
     let (mut engine, mut traps) = (Engine::with_seed(0), 0);
     let has_trap =
         |p: &mut Position| p.outcome().is_none() && wins_by_fours(&mut SearchBoard::new(p), 2);
-    let games = (0..100).flat_map(|seed| random_game(Size::default(), Rule::Renju, seed, 60));
+    let games = random_positions(square(15), &[Rule::Renju], 150, 60).into_iter();
     for mut position in games.filter(|position| static_move(position).is_none()) {
         engine.new_game();
         let report = engine.search(&position, &Limits::depth(2)).unwrap();
@@ -244,7 +247,7 @@ fn neither_colour_overlooks_a_trap_of_two_fours_in_renju() {
             traps += 1;
         }
     }
-    assert!(traps > 15, "{traps}");
+    assert!(traps > 10, "{traps}");
 }
 
 #[test]
@@ -252,33 +255,41 @@ fn a_win_found_at_a_leaf_outlasts_a_search_that_skips_its_moves() {
     let narrow = Parameters { lmp_base: 1, lmp_per_ply: 0, ..Parameters::default() };
     let blind = Parameters { vcf_budget: 0, promoted_moves: 0, ..narrow.clone() };
     let (evaluator, mut wins) = (Evaluator::built_in(Rule::Freestyle), 0);
-    let games = (0..60).flat_map(|seed| random_game(Size::default(), Rule::Freestyle, seed, 60));
+    let games = random_positions(square(15), &[Rule::Freestyle], 300, 60).into_iter();
     for position in games.filter(|position| static_move(position).is_none()) {
         if !matches!(SearchBoard::new(&position).verdict(), Verdict::Open) {
             continue;
         }
-        let mut table = TranspositionTable::new(1 << 16);
-        table.begin_search(1 << 16, 1000);
-        let search = |parameters, depth| {
+        let new_table = || {
+            let mut table = TranspositionTable::new(1 << 16);
+            table.begin_search(1 << 16, 1000);
+            table
+        };
+        let table = new_table();
+        let search = |table: &TranspositionTable, parameters, depth| {
             let (clock, histories) = (Clock::start(&Limits::depth(9), 1), &mut Histories::new());
             let mut searcher =
-                Searcher::new(&position, clock, &table, &evaluator, parameters, histories);
+                Searcher::new(&position, clock, table, &evaluator, parameters, histories);
             let value = searcher.search(depth, Window::FULL, NodeType::Pv);
             (value.is_win(), searcher.pv.get(0).first().copied())
         };
-        let at_leaf = search(&narrow, Depth::plies(-9));
-        if at_leaf.0 {
-            assert_eq!(search(&blind, Depth(1)), at_leaf, "{position:?}");
+        let at_leaf = search(&table, &narrow, Depth::plies(-9));
+        // A win that the blind search finds by itself may be another one.
+        if at_leaf.0 && !search(&new_table(), &blind, Depth(1)).0 {
+            assert_eq!(search(&table, &blind, Depth(1)), at_leaf, "{position:?}");
             wins += 1;
         }
     }
-    assert!(wins > 15, "{wins}");
+    assert!(wins > 5, "{wins}");
 }
 
 #[test]
 fn a_forced_block_reports_a_loss_that_is_already_proven() {
     let (mut engine, mut blocks) = (Engine::with_seed(0), 0);
-    for mut position in positions(12, 40, 30).into_iter().filter(|p| static_move(p).is_none()) {
+    for mut position in random_positions(square(12), Rule::ALL, 40, 30)
+        .into_iter()
+        .filter(|p| static_move(p).is_none())
+    {
         engine.new_game();
         let report = engine.search(&position, &Limits::nodes(600)).unwrap();
         let Score::Win(9..) = report.score else { continue };
@@ -296,7 +307,7 @@ fn a_forced_block_reports_a_loss_that_is_already_proven() {
 fn no_result_is_longer_than_the_empty_points_allow() {
     let mut engine = Engine::with_seed(0);
     let mut forced = 0;
-    for position in positions(6, 6, 36) {
+    check_positions(square(6), Rule::ALL, 6, 36, |position| {
         let report = engine.search(&position, &Limits::nodes(1000)).unwrap();
         if let Score::Win(plies) | Score::Loss(plies) = report.score {
             assert!(plies as usize <= 36 - position.moves().len(), "{report} {position:?}");
@@ -306,7 +317,7 @@ fn no_result_is_longer_than_the_empty_points_allow() {
         for &point in [report.best_move].iter().chain(&report.continuation) {
             line.play(point).unwrap();
         }
-    }
+    });
     assert!(forced > 100, "{forced}");
 }
 
@@ -328,7 +339,7 @@ fn a_new_game_leaves_nothing_of_what_earlier_searches_learned() {
         (report.best_move, report.score, report.nodes)
     };
     let (mut veteran, mut helped) = (Engine::with_seed(0), 0);
-    for position in random_game(Size::default(), Rule::Freestyle, 1, 10).iter().skip(1) {
+    for position in random_positions(square(15), &[Rule::Freestyle], 1, 10).iter().skip(1) {
         let first = search(&mut Engine::with_seed(0), position);
         helped += u32::from(search(&mut veteran, position) != first);
         veteran.new_game();

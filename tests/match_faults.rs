@@ -26,6 +26,8 @@ fn each_fault_loses_one_game_and_is_named() {
     for (action, limits, reason, detail) in [
         ("echo 15,0", PLAIN, "illegal", "played p1: p1 is off the board"),
         ("echo -1,99999999999", PLAIN, "illegal", "played -1,99999999999, which is off"),
+        ("echo -1,-1", PLAIN, "illegal", "passed, which is not allowed"),
+        ("exec sleep 600 <&-", PLAIN, "protocol", "it closed its input"),
         ("echo 0,1", PLAIN, "illegal", "a2 is occupied"),
         (
             "echo oh dear >&2; exit 3",
@@ -56,7 +58,8 @@ fn an_engine_that_never_moves_loses_when_its_time_is_up() {
         (OK, "--turn-ms 100", "timeout", "a limit of 100 ms and 200 ms", "> BEGIN"),
         // Starting may take longer than a move: the engine is still asked for one.
         ("sleep 1; echo OK", "--turn-ms 100", "timeout", "no move after", "> BEGIN"),
-        (r"printf 'OK\njunk\n'; yes junk", "--match-ms 100", "timeout", "no move after", "< junk"),
+        (r"printf 'OK\njunk\n'; yes junk", "--match-ms 100", "timeout", "line was: junk", "< junk"),
+        (OK, "--nodes 9 --hang-ms 0.1s", "timeout", "with no clock", "> BEGIN"),
         (
             r"printf 'OK\nERROR \033[31m\n'",
             "--turn-ms 100",
@@ -69,7 +72,7 @@ fn an_engine_that_never_moves_loses_when_its_time_is_up() {
         let options = format!("gomoku --opening-stones 0 --games 1 --tolerance-ms 200 {clock}");
         let run = folder.play(&options, &[&faulty, &rival()]);
         assert_eq!([folder.column("reason"), folder.column("result")], [[reason], ["0-1"]]);
-        assert!(run.messages.starts_with(&format!("Game 1: faulty loses ({reason})")), "{run:?}");
+        assert!(run.messages.contains(&format!("Game 1: faulty loses ({reason})")), "{run:?}");
         assert!(run.messages.contains(detail) && !run.messages.contains('\x1b'), "{run:?}");
         assert!(run.table.contains(&format!("  1 {reason}\n")), "{run:?}");
         let transcript = &folder.column("transcript")[0];
@@ -215,8 +218,8 @@ fn swap2_gives_each_choice_its_colour() {
 fn an_engine_that_missed_the_swap2_stones_is_asked_again_with_fields() {
     let (folder, three) = (Folder::new(), "echo 7,7 8,8 0,0");
     let second = format!("env MOCK_LOG=heard {}", mock(&[OK, three, "echo SWAP"]));
-    folder
-        .play("gomoku --swap2 --games 1 --nodes 9 --max-moves 3", &[&mock(&[OK, three]), &second]);
+    let first = mock(&[OK, three, "echo 1,1"]);
+    folder.play("gomoku --swap2 --games 1 --nodes 9 --max-moves 4", &[&first, &second]);
     let requests = "SWAP2BOARD\n7,7\n8,8\n0,0\nDONE\nSWAP2BOARD\n7,7,2\n8,8,1\n0,0,2\nDONE\n";
     assert!(folder.read("heard").contains(requests), "{}", folder.read("heard"));
     assert_eq!(folder.column("reason"), ["draw"]);
@@ -253,4 +256,141 @@ fn no_process_is_left_behind_however_the_match_ends() {
         assert_eq!(folder.column("reason"), vec!["line"; if signal.is_some() { 1 } else { 2 }]);
         wait_until("all have ended", || !folder.read("ids").split_whitespace().any(is_running));
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_child_that_left_the_group_ends_with_an_engine_that_obeys_end() {
+    let folder = Folder::new();
+    let engine = shell_words::quote(env!("CARGO_BIN_EXE_pbrain-flagstone"));
+    let wrapper = format!("setsid sleep 600 & echo $! >id; exec {engine}");
+    folder.play(
+        "gomoku --games 1 --nodes 99",
+        &[&shell_words::join(["sh", "-c", &wrapper]), "random"],
+    );
+    let id = folder.read("id").trim().parse::<u32>().unwrap().to_string();
+    wait_until("the child has ended", || !is_running(&id));
+}
+
+#[test]
+fn a_game_during_which_the_runner_was_stopped_is_played_again() {
+    // The engine stops its parent, the runner, for longer than it has for the move.
+    let pause = "[ -e paused ] || { : >paused; kill -STOP $PPID; sleep 3; kill -CONT $PPID; }";
+    let (folder, engine) =
+        (Folder::new(), mock(&["row=0; echo OK", &format!("{pause}; {}", steady(0))]));
+    let options = "gomoku --opening-stones 0 --games 1 --turn-ms 2s --tolerance-ms 500 --log logs";
+    let run = folder.play(options, &[&engine, &rival()]);
+    assert!(run.messages.starts_with("Game 1 is played again: the runner was paused"), "{run:?}");
+    assert_eq!([folder.column("reason"), folder.column("result")], [["line"], ["1-0"]]);
+    assert!(folder.read("logs/game-000001.log").contains("# Game 1: broken off"));
+}
+
+/// The values that an engine was sent under a key, in the log of the first game.
+fn told(folder: &Folder, name: &str, key: &str) -> Vec<u64> {
+    let (log, start) = (folder.read("logs/game-000001.log"), format!(" {name} > INFO {key} "));
+    log.lines().filter_map(|line| line.split_once(&start)?.1.parse().ok()).collect()
+}
+
+#[test]
+fn an_engine_is_judged_by_the_limits_that_it_was_sent() {
+    let slow = mock(&[OK, "sleep 0.3; echo 0,0"]);
+    for (limits, own, reason) in [
+        ("--turn-ms 100", "--info timeout_turn=60000", "draw"),
+        ("--turn-ms 100", "--odds 600", "draw"),
+        ("--tc 0.1", "--info TIMEOUT_MATCH=60000", "draw"),
+        ("--turn-ms 1m", "--info timeout_turn=100", "timeout"),
+        ("--tc 100+1", "--odds 0.001", "timeout"),
+    ] {
+        let folder = Folder::new();
+        let options = format!(
+            "gomoku --opening-stones 0 --games 1 --max-moves 1 --tolerance-ms 150 {limits}"
+        );
+        folder.play(&options, &[&format!("{slow} -- {own}"), &rival()]);
+        assert_eq!(folder.column("reason"), [reason], "{limits} {own}");
+    }
+}
+
+#[test]
+fn each_move_earns_the_increment_that_was_announced() {
+    for (limits, own, factor) in [
+        ("--tc 600+100", "", 1),
+        ("--tc 600+100", "--odds 2", 2),
+        ("--tc 600", "--info time_increment=100000", 1),
+    ] {
+        let (folder, engine) = (Folder::new(), mock(&["row=0; echo OK", &steady(0)]));
+        let options = format!("gomoku --opening-stones 0 --games 1 --log logs --nodes 50 {limits}");
+        folder.play(&options, &[&format!("{engine} -- --name own {own}"), &rival()]);
+        let sent = ["timeout_match", "time_increment", "max_node"]
+            .map(|key| told(&folder, "own", key).pop());
+        assert_eq!(sent, [600_000, 100_000, 50].map(|limit| Some(limit * factor)));
+        // Rounding up to whole increments leaves out the time that the moves took.
+        let left = told(&folder, "own", "time_left").into_iter();
+        let left: Vec<_> = left.map(|ms| ms.div_ceil(100_000 * factor)).collect();
+        assert_eq!(left, [6, 7, 8, 9, 10]);
+        assert_eq!(told(&folder, "rival", "timeout_match"), [600_000]);
+    }
+}
+
+#[test]
+fn the_log_has_both_engines_in_order_and_shows_the_pause() {
+    let engine = mock(&["row=0; echo OK", &format!(r"printf 'DEBUG \033[2J\n'; {}", steady(0))]);
+    let folder = Folder::new();
+    let options = format!("{PLAIN} --games 2 --max-moves 2 --pause-ms 200 --log logs");
+    folder.play(&options, &[&format!("{engine} -- --name own"), &rival()]);
+    let log = folder.read("logs/game-000001.log");
+    let lines = log.lines().filter(|line| !line.contains("INFO"));
+    let (times, lines): (Vec<_>, Vec<_>) =
+        lines.map(|line| line.trim().split_once(' ').unwrap()).unzip();
+    let expected = "own > START 15, own < OK, rival > START 15, rival < OK, own > BEGIN, \
+        own < DEBUG [2J, own < 0,1, rival > BOARD, rival > 0,1,2, rival > DONE, rival < 9,1, \
+        Game 1: own - rival 1/2-1/2 (draw) the limit of 2 moves";
+    assert!(lines.join(", ").ends_with(expected), "{log}");
+    let [moved, asked] =
+        [6, 5].map(|from_end| times[times.len() - from_end].parse::<f64>().unwrap());
+    assert!(asked - moved > 0.198, "{log}");
+    assert!(folder.read("logs/game-000002.log").contains("# Game 2: rival - own"));
+}
+
+#[test]
+fn two_builds_of_an_engine_are_mixed_only_on_request() {
+    let folder = Folder::new();
+    let build =
+        |mark| folder.write("bot.sh", format!("{}# {mark}", include_str!("common/mock-engine.sh")));
+    let engine = shell_words::join(["sh", "bot.sh", "row=0; echo OK", &steady(0)]);
+    let (engines, games) =
+        ([engine.as_str(), &rival()], |options| format!("{PLAIN} --games {options}"));
+    let shard = |part| {
+        folder.play(&format!("{PLAIN} --games 4 --shard {part}/2"), &engines);
+        std::fs::rename(folder.path("out"), folder.path(part)).unwrap();
+    };
+    build("first");
+    shard("1");
+    folder.play(&games("2"), &engines);
+    build("second");
+    let (settings, refusal) =
+        (folder.read("out/match.json"), folder.refusal(&games("4"), &engines));
+    assert!(refusal.contains("bot.sh is another build: bot.sh has changed"), "{refusal}");
+    assert_eq!((folder.read("out/match.json"), folder.games().len()), (settings, 2));
+    folder.play(&games("4 --allow-rebuilt"), &engines);
+    folder.play(&games("6"), &engines);
+
+    std::fs::remove_dir_all(folder.path("out")).unwrap();
+    shard("2");
+    let merged = folder.run("merge 1 2");
+    assert!(
+        merged.status == Some(1) && merged.messages.contains("2: bot.sh is another build"),
+        "{merged:?}"
+    );
+    assert!(folder.succeed("rate 1 2").messages.contains("both are rated as one player"));
+    folder.succeed("merge 1 2 --allow-rebuilt");
+
+    // A folder from before fingerprints merges with any build, and gets them when it is resumed.
+    let mut old: serde_json::Value = serde_json::from_str(&folder.read("1/match.json")).unwrap();
+    old.as_object_mut().unwrap().retain(|key, value| key != "fingerprints" && !value.is_null());
+    folder.write("1/match.json", old.to_string());
+    folder.succeed("merge 1 2");
+    std::fs::rename(folder.path("1"), folder.path("out")).unwrap();
+    folder.play(&games("4 --shard 1/2"), &engines);
+    build("third");
+    assert!(folder.refusal(&games("4 --shard 1/2"), &engines).contains("another build"));
 }

@@ -130,6 +130,8 @@ fn sprt_stops_early_and_stays_stopped() {
         let run = folder.play(options, &engines);
         assert!(run.table.contains(verdict) && folder.games().len() < 100, "{run:?}");
         assert_eq!(folder.play(options, &engines).table, run.table);
+        let fixed = options.replace("--sprt -10,30", "--games 120");
+        assert!(folder.play(&fixed, &engines).has_row("connect4 7x6 standard: 120 of 120 games"));
     }
 }
 
@@ -192,10 +194,14 @@ fn a_folder_that_is_not_this_matchs_is_left_as_it_is() {
         assert_eq!(files(), before);
     };
     refused("connect4 --games 2 --turn-ms 60", &TRIO, "turn-ms was 50, and now is 60");
-    refused("connect4 --games 4 --turn-ms 50", &TRIO, "games was 2, and now is 4");
+    refused("connect4 --games 1 --turn-ms 50", &TRIO, "games was 2, and now is 1");
+    refused("connect4 --games 4 --turn-ms 50 --seed 2", &TRIO, "seed was 1, and now is 2");
+    refused("connect4 --games 2 --turn-ms 50 --adjudicate", &TRIO, "adjudicate was not set");
+    refused(options, &["greedy -- --odds 2", "minimax", "random"], "engines 1 odds was not set");
     refused(options, &["greedy", "random", "minimax"], r#"engines 2 built-in was "minimax""#);
     folder.write("out/games.jsonl", format!("{{oops\n{log}"));
     refused(options, &TRIO, "games.jsonl, line 1: ");
+    refused("connect4 --games 4 --turn-ms 50", &TRIO, "games.jsonl, line 1: ");
     folder.write("out/games.jsonl", log.repeat(2));
     refused(options, &TRIO, "line 7: game 1 is here twice");
     std::fs::remove_file(folder.path("out/match.json")).unwrap();
@@ -210,6 +216,112 @@ fn a_version_1_folder_is_resumed() {
     folder.write("out/games.jsonl", include_str!("samples/match-v1/games.jsonl"));
     folder.succeed("match connect4 --games 2 --engine greedy --engine random --out out");
     assert_eq!(folder.column("opening"), [r#"["1","1","1","2","2","2"]"#; 2]);
+}
+
+#[test]
+fn a_folder_with_fingerprints_and_a_split_round_is_resumed() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("out")).unwrap();
+    let settings = include_str!("samples/match-v1-extended/match.json");
+    folder.write("out/match.json", settings);
+    folder.write("out/games.jsonl", include_str!("samples/match-v1-extended/games.jsonl"));
+    let run = folder.play("connect4 --games 2 --tc 600+1 --adjudicate", &TRIO);
+    assert!(run.messages.starts_with("Resuming: 4 of 6"), "{run:?}");
+    assert_eq!(folder.read("out/match.json"), settings);
+}
+
+#[test]
+fn more_games_carry_a_match_on() {
+    let options = |games| format!("connect4 --nodes 9999 --games {games}");
+    let [whole, even, odd] = [&[6][..], &[2, 4, 6], &[1, 3, 6]].map(|totals| {
+        let (folder, mut kept) = (Folder::new(), String::new());
+        for &games in totals {
+            folder.play(&options(games), &TRIO);
+            assert!(folder.read("out/games.jsonl").starts_with(&kept));
+            kept = folder.read("out/games.jsonl");
+        }
+        assert!(folder.succeed("merge out").has_row("connect4 7x6 standard: 18 of 18"));
+        folder
+    });
+    assert_eq!(untimed(&even), untimed(&whole));
+    // After an odd total the return games come later, but they do come.
+    let fixtures = |folder: &Folder| -> HashSet<_> {
+        folder.column("opening").into_iter().zip(folder.column("players")).collect()
+    };
+    assert_eq!(fixtures(&odd), fixtures(&whole));
+}
+
+#[test]
+fn an_undecided_sprt_goes_on_with_more_games() {
+    let folder = Folder::new();
+    let options = "connect4 --sprt -10,30 --opening-stones 2 --nodes 9999 --games";
+    assert!(
+        folder.play(&format!("{options} 4"), &["greedy", "random"]).table.contains("undecided")
+    );
+    let run = folder.play(&format!("{options} 400"), &["greedy", "random"]);
+    assert!(run.messages.starts_with("Resuming: 4 of 400") && run.table.contains("H1"), "{run:?}");
+}
+
+#[test]
+fn a_preset_gives_what_no_option_does() {
+    for (options, expected) in [
+        ("renju", json!(["15x15", "renju", 30_000, 180_000, 350, 200])),
+        ("fastgame", json!(["20x20", "freestyle", 5000, 120_000, 350, null])),
+        ("caro-top", json!(["15x15", "standard-caro", 300_000, 1_000_000, 350, null])),
+        ("standard --size 9 --tc 1m", json!(["9x9", "standard", 30_000, 60_000, 350, null])),
+    ] {
+        let folder = Folder::new();
+        folder.play(
+            &format!("gomoku --games 1 --opening-stones 0 --preset {options}"),
+            &["greedy", "random"],
+        );
+        let stored: Value = serde_json::from_str(&folder.read("out/match.json")).unwrap();
+        let keys = ["size", "rule", "turn_ms", "match_ms", "memory_mb", "max_moves"];
+        assert_eq!(json!(keys.map(|key| &stored[key])), expected);
+    }
+}
+
+#[test]
+fn an_adjudicated_game_is_the_start_of_the_whole_one_and_has_its_result() {
+    let [whole, cut] = ["", " --adjudicate-forced"].map(|option| {
+        let folder = Folder::new();
+        let options = format!("gomoku --size 12 --games 4 --nodes 2000{option}");
+        let run = folder.play(&options, &["engine", "engine -- --odds 0.1"]);
+        (run, untimed(&folder).into_values())
+    });
+    let mut adjudicated = 0;
+    for (whole, cut) in whole.1.zip(cut.1) {
+        let [all, first] = [&whole, &cut].map(|game| game["moves"].as_array().unwrap());
+        assert!(all.starts_with(first) && whole["result"] == cut["result"], "{whole} {cut}");
+        assert_eq!(cut["reason"] == "adjudicated", first.len() < all.len(), "{cut}");
+        adjudicated += usize::from(first.len() < all.len());
+    }
+    assert!(
+        cut.0.has_row(&format!("{adjudicated} of the 4 games were adjudicated")),
+        "{:?}",
+        cut.0
+    );
+    assert!(!whole.0.table.contains("adjudicated") && cut.0.messages.is_empty());
+}
+
+#[test]
+fn json_has_the_figures_of_the_table() {
+    let (folder, options) = (Folder::new(), "connect4 --games 4 --nodes 9999");
+    let (table, run) =
+        (folder.play(options, &TRIO), folder.play(&format!("{options} --json"), &TRIO));
+    assert_eq!(folder.succeed("merge out --json").table, run.table);
+    let report: Value = serde_json::from_str(&run.table).unwrap();
+    assert_eq!(
+        json!([report["played"], report["complete"], report["sprt"]]),
+        json!([12, true, null])
+    );
+    for place in 0..3 {
+        let row = ["name", "games", "wins", "draws", "losses"]
+            .map(|key| report["engines"][place][key].to_string());
+        assert!(table.has_row(&row.join(" ").replace('"', "")), "{row:?} in {table:?}");
+        let name = report["ratings"][place]["name"].as_str().unwrap();
+        assert!(table.has_row(&format!("{}. {name} 8 ", place + 1)), "{table:?}");
+    }
 }
 
 #[test]
@@ -239,6 +351,14 @@ fn options_that_make_no_sense_are_named() {
         ("gomoku --size 4", &TRIO, "size 4x4 is out of range"),
         ("gomoku --rule pente", &TRIO, "one of freestyle (0), standard (1)"),
         ("gomoku --sprt 0,5", &TRIO, "exactly two engines"),
+        ("gomoku --max-moves 4 --opening-stones 8", &TRIO, "leaves no move to play"),
+        ("gomoku --tc 40/60", &TRIO, "expected seconds such as 10+0.1"),
+        ("gomoku --turn-ms 0.5", &TRIO, "or a time such as 500ms"),
+        ("gomoku", &["greedy -- --odds 0", "random"], "--odds takes a number"),
+        ("gomoku --depth 2", &["engine -- --odds 2", "random"], "this match has neither"),
+        ("gomoku --preset pente", &TRIO, "the leagues are freestyle20, "),
+        ("gomoku --shuffle", &TRIO, "--openings <FILE>"),
+        ("connect4 --preset renju", &TRIO, "for Gomoku only"),
         ("connect4 --swap2", &TRIO, "for Gomoku only"),
     ] {
         let refusal = Folder::new().refusal(options, engines);

@@ -100,3 +100,17 @@ fn games_that_share_the_last_line_are_reported_and_kept() {
     assert!(run.messages.contains("games.jsonl, line 1: trailing characters"), "{run:?}");
     assert_eq!(folder.read("out/games.jsonl"), joined);
 }
+
+#[test]
+fn extended_shards_merge_into_the_folder_of_the_shorter_run() {
+    let folder = Folder::new();
+    for games in [9, 12] {
+        let command = MATCH.replace("--games 9", &format!("--games {games}"));
+        for part in 1..=2 {
+            folder.succeed(&format!("{command} --shard {part}/2 --out part{part}"));
+        }
+        folder.succeed("merge part1 part2 --out out");
+        let (run, all) = (folder.succeed(&format!("{command} --out out")), 3 * games);
+        assert!(run.messages.starts_with(&format!("Resuming: {all} of {all} ")), "{run:?}");
+    }
+}

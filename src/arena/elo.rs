@@ -8,7 +8,7 @@ use std::fmt;
 use std::ops::AddAssign;
 
 /// The normal quantile that leaves 2.5% on each side.
-const Z_95: f64 = 1.959_964;
+pub(super) const Z_95: f64 = 1.959_964;
 
 /// How many pairs of games gave an engine 0 to 4 half points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -89,6 +89,9 @@ impl fmt::Display for Elo {
         }
         match (low, high) {
             (Some(low), Some(high)) => write!(f, "({low:+} to {high:+})"),
+            // After a number, "or more" would seem to speak of that number.
+            (Some(low), None) if estimate.is_some() => write!(f, "({low:+} to no upper bound)"),
+            (None, Some(high)) if estimate.is_some() => write!(f, "(no lower bound to {high:+})"),
             (Some(low), None) => write!(f, "({low:+} or more)"),
             (None, Some(high)) => write!(f, "({high:+} or less)"),
             (None, None) => f.write_str("(too few games)"),
@@ -129,6 +132,8 @@ pub(super) mod tests {
         assert_eq!(text(1.0, [0, 0, 0, 0, 5]), "unbounded (+69 or more)");
         assert_eq!(text(0.0, [5, 0, 0, 0, 0]), "unbounded (-69 or less)");
         assert_eq!(text(0.5, [0, 0, 5, 0, 0]), "+0 (-146 to +146)");
+        assert_eq!(text(0.75, [0, 0, 1, 0, 1]), "+191 (-221 to no upper bound)");
+        assert_eq!(text(0.25, [1, 0, 1, 0, 0]), "-191 (no lower bound to +221)");
         assert_eq!(text(1.0, [0; 5]), "unbounded (too few games)");
     }
 

@@ -6,11 +6,11 @@ use crate::gomoku::opening::rule::{Opening, OpeningRule};
 use crate::notation::moves::strings;
 use crate::player::{Playable, Player};
 use crate::run::derived_seed;
-use crate::search::Limits;
+use crate::search::{Limits, Score};
 use crate::storage::{FileError, text};
-use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
 use std::path::Path;
 
 /// Where each round's opening comes from.
@@ -38,6 +38,26 @@ impl OpeningSource {
             return Err(FileError::new(path, "there is no opening here"));
         }
         Ok(Self::Listed(openings))
+    }
+
+    /// Puts listed openings in an order that follows from the seed alone.
+    pub(crate) fn shuffle(&mut self, seed: u64) {
+        if let Self::Listed(lines) = self {
+            // A match must resume under a later release of `rand`, whose shuffle may differ.
+            let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+            lines.sort_by_cached_key(|_| rng.random::<u64>());
+        }
+    }
+
+    /// The stones of the longest opening. Swap2 has at least this many.
+    pub(crate) fn most_stones(&self) -> usize {
+        match self {
+            Self::Listed(lines) => {
+                lines.iter().map(|line| line.split_whitespace().count()).max().unwrap_or(0)
+            }
+            Self::Stones(stones) => *stones,
+            Self::Swap2 => 3,
+        }
     }
 
     /// The position that a round's players are given. `engine` is the game's own.
@@ -77,21 +97,36 @@ pub(super) fn position_after<G: Playable>(empty: &G, line: &str) -> Result<G, St
 /// depends on the seed alone, whatever the engine searched before.
 fn even_opening<G: Playable>(empty: &G, stones: usize, seed: u64, engine: &mut dyn Player<G>) -> G {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let propose = || {
-        let mut position = empty.clone();
-        for _ in 0..stones {
-            let Some(&next) = position.opening_options().choose(&mut rng) else { break };
-            if position.play(next).is_ok() && position.outcome().is_some() {
-                position.undo();
-            }
-        }
-        position
-    };
     let generator =
         OpeningGenerator { searches: &[(400, 2 * G::EVEN), (5000, G::EVEN)], attempts: 200 };
-    generator.generate(propose, |position, nodes| {
-        engine.new_game(position, 0).ok()?;
-        let limits = Limits { memory: Some(0), ..Limits::nodes(nodes) };
-        engine.choose(position, &limits, &mut |_| {}).ok()?.score
-    })
+    generator.generate(
+        || random_opening(empty, stones, &mut rng),
+        |position, nodes| fresh_score(engine, position, nodes, Some(0)),
+    )
+}
+
+pub(super) fn random_opening<G: Playable>(
+    empty: &G,
+    stones: usize,
+    rng: &mut Xoshiro256PlusPlus,
+) -> G {
+    let mut position = empty.clone();
+    for _ in 0..stones {
+        let Some(&next) = position.opening_options().choose(rng) else { break };
+        if position.play(next).is_ok() && position.outcome().is_some() {
+            position.undo();
+        }
+    }
+    position
+}
+
+/// The score from a search that owes nothing to earlier ones.
+pub(super) fn fresh_score<G: Playable>(
+    engine: &mut dyn Player<G>,
+    position: &G,
+    nodes: u64,
+    memory: Option<u64>,
+) -> Option<Score> {
+    engine.new_game(position, 0).ok()?;
+    engine.choose(position, &Limits { memory, ..Limits::nodes(nodes) }, &mut |_| {}).ok()?.score
 }

@@ -1,6 +1,7 @@
 //! Runs a match: hands out the missing games to workers, and logs and counts each as it ends.
 
 use super::openings::{OpeningSource, position_after};
+use super::pauses::Pauses;
 use super::settings::MatchSettings;
 use super::standings::Standings;
 use super::worker::Worker;
@@ -12,14 +13,26 @@ use crate::search::StopSignal;
 use crate::storage::FileError;
 use std::collections::HashMap;
 use std::error::Error;
+use std::fs::{self, File};
+use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
 
 const NO_PANIC: &str = "no worker has panicked";
 
-/// Is told how a match goes: once when it is ready to begin, and then after each game.
-pub(crate) type Watcher<'a> = &'a mut (dyn FnMut(&Standings, Option<&Entry>) + Send);
+/// What has just happened in a match.
+#[derive(Clone, Copy)]
+pub(crate) enum Event<'a> {
+    /// The games of earlier runs are counted, and the rest can begin.
+    Ready,
+    Played(&'a Entry),
+    /// The game with this number is played again, since the runner was paused during it.
+    Replayed(usize),
+}
+
+/// Is told how a match goes.
+pub(crate) type Watcher<'a> = &'a mut (dyn FnMut(&Standings, Event) + Send);
 
 /// A match, and how to run it.
 pub(crate) struct Match<'a, G> {
@@ -27,6 +40,10 @@ pub(crate) struct Match<'a, G> {
     /// The board, with no stones.
     pub(crate) empty: &'a G,
     pub(crate) folder: Option<&'a Path>,
+    /// The settings that may differ from those in the folder.
+    pub(crate) amendable: &'a [&'a str],
+    /// The folder for each game's traffic.
+    pub(crate) log: Option<&'a Path>,
     /// How many games to play at once.
     pub(crate) concurrency: usize,
     /// Abandons the games in progress. The match raises it too, once it needs no more.
@@ -38,9 +55,16 @@ impl<G: Playable> Match<'_, G> {
     /// been seen to start.
     pub(crate) fn run(&self, watcher: Watcher) -> Result<Standings, Box<dyn Error>> {
         let Self { settings, empty, stop, .. } = *self;
-        let (mut standings, mut first_worker) = (settings.standings(), Worker::new(settings, stop));
+        let pauses = Pauses::watch(settings.limits.tolerance())?;
+        let new_worker = || Worker::new(settings, stop, self.log.is_some());
+        let (mut standings, mut first_worker) = (settings.standings(), new_worker());
         for (engine, entrant) in settings.engines.iter().enumerate() {
-            let started = first_worker.try_out(engine, empty);
+            let started = loop {
+                if let Some(started) = pauses.unless_paused(|| first_worker.try_out(engine, empty))
+                {
+                    break started;
+                }
+            };
             if stop.is_raised() {
                 return Ok(standings);
             }
@@ -49,11 +73,15 @@ impl<G: Playable> Match<'_, G> {
             };
             started.map_err(|forfeit| failure(forfeit.detail))?;
         }
+        if let Some(log) = self.log {
+            fs::create_dir_all(log).map_err(|cause| FileError::new(log, cause))?;
+        }
         let mut begun = HashMap::new();
         let recall = |entry| self.recall(&entry, &mut standings, &mut begun);
-        let open = |folder| Journal::open(folder, Kind::Match, settings, recall);
+        let open =
+            |folder| Journal::open_amending(folder, Kind::Match, settings, self.amendable, recall);
         let journal = self.folder.map(open).transpose()?;
-        watcher(&standings, None);
+        watcher(&standings, Event::Ready);
         if standings.is_complete() {
             return Ok(standings);
         }
@@ -71,20 +99,29 @@ impl<G: Playable> Match<'_, G> {
         let threads = self.concurrency.min(standings.schedule.games - standings.played());
         let threads = NonZeroUsize::new(threads).unwrap_or(NonZeroUsize::MIN);
         let first_worker = Mutex::new(Some(first_worker));
-        let worker = || {
-            let first = first_worker.lock().expect(NO_PANIC).take();
-            first.unwrap_or_else(|| Worker::new(settings, stop))
-        };
+        let worker = || first_worker.lock().expect(NO_PANIC).take().unwrap_or_else(new_worker);
         let results = Mutex::new((standings, journal, watcher));
         share_out(games, threads, worker, |worker, (fixture, opening)| {
             let opening = opening.get_or_init(|| worker.opening(empty, fixture.round));
-            let entry = worker.play(fixture, opening.clone());
+            let entry = loop {
+                let entry = pauses.unless_paused(|| worker.play(fixture, opening.clone()));
+                self.write_log(worker, fixture.number, entry.as_ref())
+                    .inspect_err(|_| stop.raise())?;
+                match entry {
+                    _ if stop.is_raised() => return Ok(()),
+                    Some(entry) => break entry,
+                    None => {
+                        let (standings, _, watcher) = &mut *results.lock().expect(NO_PANIC);
+                        watcher(standings, Event::Replayed(fixture.number));
+                    }
+                }
+            };
             let (standings, journal, watcher) = &mut *results.lock().expect(NO_PANIC);
             if !stop.is_raised() {
                 let logged = journal.iter_mut().try_for_each(|journal| journal.append(&entry));
                 logged.inspect_err(|_| stop.raise())?;
                 standings.add(&entry).expect("a worker plays its own game to the end");
-                watcher(standings, Some(&entry));
+                watcher(standings, Event::Played(&entry));
                 if standings.is_complete() {
                     stop.raise();
                 }
@@ -92,6 +129,27 @@ impl<G: Playable> Match<'_, G> {
             Ok::<(), FileError>(())
         })?;
         Ok(results.into_inner().expect(NO_PANIC).0)
+    }
+
+    /// Adds a game's traffic to its file, after that of any attempt that did not count.
+    fn write_log(
+        &self,
+        worker: &Worker<G>,
+        number: usize,
+        entry: Option<&Entry>,
+    ) -> Result<(), FileError> {
+        let Some((folder, traffic)) = self.log.zip(worker.traffic.as_ref()) else { return Ok(()) };
+        let result = entry.filter(|_| !self.stop.is_raised()).and_then(|entry| {
+            let (ending, [first, second]) = (entry.game.ending().ok()??, &entry.game.players);
+            let (result, reason) = (ending.outcome.word(), ending.reason);
+            Some(format!("{first} - {second} {result} ({reason}) {}", ending.detail))
+        });
+        let result = result.as_deref().map_or("broken off, and not counted", str::trim_end);
+        let text = format!("{}# Game {number}: {}\n", traffic.take(), printable(result));
+        let path = folder.join(format!("game-{number:06}.log"));
+        let file = File::options().append(true).create(true).open(&path);
+        file.and_then(|mut file| file.write_all(text.as_bytes()))
+            .map_err(|cause| FileError::new(&path, cause))
     }
 
     /// Counts a game from an earlier run. The rest of its round gets the same opening, even if this

@@ -10,6 +10,9 @@ pub(crate) struct Schedule {
     pub(super) pairings: Vec<[usize; 2]>,
     games_each: usize,
     shard: Shard,
+    /// The rounds that lacked their return games until the match was extended. The games that they
+    /// had keep their numbers, so all the return games come after them.
+    split_rounds: Vec<usize>,
     /// How many games the shard has.
     pub(crate) games: usize,
 }
@@ -31,9 +34,13 @@ impl Schedule {
     pub(crate) fn new(engines: usize, gauntlet: bool, games_each: usize, shard: Shard) -> Self {
         let firsts = 0..if gauntlet { 1 } else { engines };
         let pairings = firsts.flat_map(|a| (a + 1..engines).map(move |b| [a, b])).collect();
-        let all = Self { pairings, games_each, shard, games: 0 };
+        let all = Self { pairings, games_each, shard, split_rounds: Vec::new(), games: 0 };
         let rounds = (0..games_each.div_ceil(2)).filter(|&round| shard.has(round));
         Self { games: rounds.map(|round| all.games_in(round)).sum(), ..all }
+    }
+
+    pub(crate) fn with_split_rounds(self, split_rounds: Vec<usize>) -> Self {
+        Self { split_rounds, ..self }
     }
 
     /// The number of the whole match's last game.
@@ -56,10 +63,16 @@ impl Schedule {
         let index = number.checked_sub(1).filter(|&index| index < self.last_number())?;
         let (round, place) =
             (index / self.games_in_full_round(), index % self.games_in_full_round());
-        let legs = self.games_in(round) / self.pairings.len();
-        let [a, b] = self.pairings[place / legs];
-        let seats = if place % legs == 0 { [a, b] } else { [b, a] };
-        self.shard.has(round).then_some(Fixture { number, round, pairing: place / legs, seats })
+        let pairings = self.pairings.len();
+        let (pairing, leg) =
+            if self.games_in(round) == pairings || self.split_rounds.contains(&round) {
+                (place % pairings, place / pairings)
+            } else {
+                (place / 2, place % 2)
+            };
+        let [a, b] = self.pairings[pairing];
+        let seats = if leg == 0 { [a, b] } else { [b, a] };
+        self.shard.has(round).then_some(Fixture { number, round, pairing, seats })
     }
 
     fn games_in_full_round(&self) -> usize {

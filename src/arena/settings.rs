@@ -1,19 +1,17 @@
 //! All that decides a match's games. A match is resumed only under the same settings.
 
+use super::adjudication::Adjudication;
+use super::limits::MatchLimits;
 use super::openings::OpeningSource;
 use super::schedule::Schedule;
 use super::sprt::Sprt;
 use super::standings::Standings;
 use crate::game::GameKind;
-use crate::player::external::Launch;
-use crate::player::{PlayerConfig, Terms};
-use crate::run::Shard;
-use clap::value_parser;
-use serde::Serialize;
-use std::time::Duration;
-
-/// The protocol's times are 32-bit.
-const MAX_MS: u64 = i32::MAX as u64;
+use crate::player::{BuiltIn, PlayerConfig, Terms};
+use crate::run::{Fingerprints, Shard, journal};
+use crate::storage::FileError;
+use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
 
 /// The settings as `match.json` holds them. Each field is named after its option.
 #[derive(Debug, Serialize)]
@@ -32,72 +30,63 @@ pub(crate) struct MatchSettings {
     pub(crate) max_moves: Option<usize>,
     #[serde(flatten)]
     pub(crate) limits: MatchLimits,
+    pub(crate) adjudicate: Option<Adjudication>,
+    /// As in a [`Schedule`], if there are any.
+    pub(crate) split_rounds: Option<Vec<usize>>,
+    pub(crate) fingerprints: Fingerprints,
 }
 
 impl MatchSettings {
     pub(crate) fn schedule(&self) -> Schedule {
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         Schedule::new(self.engines.len(), self.gauntlet, self.games, shard)
+            .with_split_rounds(self.split_rounds.clone().unwrap_or_default())
+    }
+
+    pub(super) fn terms(&self, engine: usize) -> Terms {
+        let Entrant { config, odds, .. } = &self.engines[engine];
+        let launch = if let PlayerConfig::Program(launch) = config { Some(launch) } else { None };
+        self.limits.terms(*odds, launch)
+    }
+
+    /// Takes the engines' fingerprints, and fits the settings to the match that `folder` may
+    /// already hold. Returns the keys that may differ from the stored ones. Any other difference,
+    /// or a damaged file, is left for the journal to refuse.
+    pub(crate) fn carry_on(
+        &mut self,
+        folder: &Path,
+        allow_rebuilt: bool,
+    ) -> Result<Vec<&'static str>, FileError> {
+        let stored = journal::read_settings(folder).map(|(_, stored)| stored).unwrap_or_default();
+        let mut current = Fingerprints::default();
+        for entrant in &self.engines {
+            for (word, path) in entrant.files() {
+                current.add(&entrant.name, word, &path)?;
+            }
+        }
+        self.fingerprints = Fingerprints::in_settings(&stored);
+        self.fingerprints.join(current, allow_rebuilt).map_err(|cause| {
+            let advice = "give --out another folder, or --allow-rebuilt to mix the two";
+            FileError::new(folder, format!("{cause}; {advice}"))
+        })?;
+
+        let games = stored["games"].as_u64().unwrap_or(0) as usize;
+        self.split_rounds = Vec::deserialize(&stored["split_rounds"]).ok();
+        if games < self.games && games % 2 == 1 && self.engines.len() > 2 {
+            self.split_rounds.get_or_insert_default().push(games / 2);
+        }
+        let mut amendable = vec![Fingerprints::KEY, "split_rounds", "sprt"];
+        // Under an SPRT the number was only a ceiling, which the games played may be far below.
+        if games < self.games || !stored["sprt"].is_null() {
+            amendable.push("games");
+        }
+        Ok(amendable)
     }
 
     /// The standings before any game.
     pub(super) fn standings(&self) -> Standings {
         let names = self.engines.iter().map(|entrant| entrant.name.clone()).collect();
         Standings::new(names, self.schedule(), self.sprt)
-    }
-}
-
-// What each engine may spend, as the command line gives it. A doc comment here would become help.
-#[derive(Clone, Copy, Debug, clap::Args, Serialize)]
-#[allow(clippy::doc_markdown, reason = "this is help text")]
-pub(crate) struct MatchLimits {
-    /// The time for each move [default: 1000 if there is no other limit on the search]
-    #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(..=MAX_MS))]
-    turn_ms: Option<u64>,
-    /// The time for all of an engine's moves in one game
-    #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(1..=MAX_MS))]
-    match_ms: Option<u64>,
-    /// The nodes for each move, sent as INFO max_node
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
-    nodes: Option<u64>,
-    /// The depth for each move, sent as INFO max_depth
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
-    depth: Option<u32>,
-    /// The memory for an engine and its child processes
-    #[arg(long, value_name = "MB", value_parser = value_parser!(u32).range(1..))]
-    pub(crate) memory_mb: Option<u32>,
-    /// How far past a time limit a move may come
-    #[arg(long, value_name = "MS", default_value_t = Launch::TOLERANCE_MS)]
-    tolerance_ms: u64,
-    /// The time for an engine to start and answer START
-    #[arg(long, value_name = "MS", default_value_t = Launch::START_UP_MS, value_parser = value_parser!(u64).range(1..))]
-    startup_ms: u64,
-    /// Start new processes for each game, in place of RESTART
-    #[arg(long)]
-    fresh: bool,
-}
-
-impl MatchLimits {
-    /// The same limits, with a second for each move if nothing else limits the search.
-    pub(crate) fn or_default_turn(self) -> Self {
-        let is_unlimited = self.match_ms.is_none() && self.nodes.is_none() && self.depth.is_none();
-        Self { turn_ms: self.turn_ms.or(is_unlimited.then_some(1000)), ..self }
-    }
-
-    pub(super) fn terms(&self) -> Terms {
-        Terms {
-            turn_time: self.turn_ms.map(Duration::from_millis),
-            game_time: self.match_ms.map(Duration::from_millis),
-            tolerance: Duration::from_millis(self.tolerance_ms),
-            nodes: self.nodes,
-            depth: self.depth,
-            memory: self.memory_mb.map(|megabytes| u64::from(megabytes) << 20),
-        }
-    }
-
-    pub(crate) fn apply_to(&self, launch: &mut Launch) {
-        Terms { memory: launch.memory, tolerance: launch.tolerance, .. } = self.terms();
-        (launch.start_up, launch.fresh) = (Duration::from_millis(self.startup_ms), self.fresh);
     }
 }
 
@@ -108,4 +97,21 @@ pub(crate) struct Entrant {
     pub(crate) name: String,
     #[serde(flatten)]
     pub(crate) config: PlayerConfig,
+    /// What its times and nodes are multiplied by.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) odds: Option<f64>,
+}
+
+impl Entrant {
+    /// The files whose contents decide its play. The built-in players that search change from one
+    /// build of this program to the next, and the others do not.
+    fn files(&self) -> Vec<(&str, PathBuf)> {
+        match &self.config {
+            PlayerConfig::Program(launch) => launch.files(),
+            PlayerConfig::BuiltIn(BuiltIn::Engine | BuiltIn::Level(_)) => {
+                std::env::current_exe().into_iter().map(|path| ("flagstone", path)).collect()
+            }
+            PlayerConfig::BuiltIn(_) => Vec::new(),
+        }
+    }
 }

@@ -17,7 +17,7 @@ pub(crate) struct Sprt {
 }
 
 /// The hypothesis that a test accepted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub(super) enum Hypothesis {
     H0,
     H1,
@@ -34,6 +34,27 @@ impl Sprt {
     /// Wald's bounds on the ratio.
     pub(super) fn bounds(&self) -> (f64, f64) {
         ((self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln())
+    }
+
+    /// How many more pairs the test is likely to need, if the ratio keeps its drift. It is the mean
+    /// time in which a Brownian motion leaves the bounds.
+    pub(super) fn pairs_to_go(&self, pairs: Pentanomial) -> f64 {
+        let (Moments { count, variance, .. }, ratio) = (pairs.moments(), self.ratio(pairs));
+        let spread = (expected_score(self.elo1) - expected_score(self.elo0)).powi(2) / variance;
+        let (lower, upper) = self.bounds();
+        // The distances to the bound that the ratio drifts towards, and to the other.
+        let (ahead, behind) = match (upper - ratio, ratio - lower) {
+            (up, down) if up <= 0.0 || down <= 0.0 => return 0.0,
+            (up, down) if ratio > 0.0 => (up, down),
+            (up, down) => (down, up),
+        };
+        let drift = ratio.abs() / count;
+        let pull = 2.0 * drift / spread;
+        if pull < 1e-6 {
+            return ahead * behind / spread;
+        }
+        let arrives = (-pull * behind).exp_m1() / (-pull * (ahead + behind)).exp_m1();
+        (arrives * ahead - (1.0 - arrives) * behind) / drift
     }
 
     pub(super) fn verdict(&self, pairs: Pentanomial) -> Option<Hypothesis> {
@@ -88,6 +109,25 @@ mod tests {
                 println!("{elo} Elo, bias {bias}: {errors} of 1000");
                 assert!((30..=68).contains(&errors), "{elo} Elo, bias {bias}: {errors} of 1000");
             }
+        }
+    }
+
+    #[test]
+    fn the_forecast_is_near_the_length_of_simulated_tests() {
+        let sprt: Sprt = "0,20".parse().unwrap();
+        // Two hundred pairs that score as +10 Elo does, and so favour neither hypothesis, and +21.
+        for (so_far, elo) in [([47, 0, 100, 0, 53], 10.4), ([44, 0, 100, 0, 56], 20.9)] {
+            let length = |seed| {
+                let mut pairs = Pentanomial(so_far);
+                let decides = |pair| {
+                    pairs += pair;
+                    sprt.verdict(pairs).is_some()
+                };
+                simulated_pairs(elo, 0.0, 0.0, seed).position(decides).unwrap() as f64
+            };
+            let mean = (0..300).map(length).sum::<f64>() / 300.0;
+            let forecast = sprt.pairs_to_go(Pentanomial(so_far));
+            assert!((0.85..1.15).contains(&(forecast / mean)), "{forecast} for {mean}");
         }
     }
 

@@ -1,6 +1,7 @@
 //! The running totals of a match. They grow by a few bytes a game, however long the games are.
 
 use super::elo::{Elo, Pentanomial};
+use super::rating::{Encounter, Pool};
 use super::schedule::{Fixture, Schedule};
 use super::sprt::{Hypothesis, Sprt};
 use crate::game::{Outcome, Side};
@@ -10,7 +11,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// Wins, draws and losses.
-#[derive(Clone, Copy, Debug, Default, derive_more::Add, derive_more::AddAssign)]
+#[derive(
+    Clone, Copy, Debug, Default, derive_more::Add, derive_more::AddAssign, serde::Serialize,
+)]
 pub(super) struct Results {
     pub(super) wins: u64,
     pub(super) draws: u64,
@@ -18,7 +21,7 @@ pub(super) struct Results {
 }
 
 impl Results {
-    fn of(outcome: Outcome, side: Side) -> Self {
+    pub(super) fn of(outcome: Outcome, side: Side) -> Self {
         let count = |counted| u64::from(outcome == counted);
         Self {
             wins: count(Outcome::Win(side)),
@@ -27,7 +30,12 @@ impl Results {
         }
     }
 
-    fn half_points(self) -> u64 {
+    /// The same games, for the opponent.
+    pub(super) fn reversed(self) -> Self {
+        Self { wins: self.losses, losses: self.wins, ..self }
+    }
+
+    pub(super) fn half_points(self) -> u64 {
         2 * self.wins + self.draws
     }
 
@@ -75,7 +83,9 @@ pub(crate) struct Standings {
     pub(super) pairings: Vec<Tally>,
     /// By round and pairing: the half points from a game that waits for its return game.
     unpaired: HashMap<(usize, usize), u64>,
-    fingerprints: HashSet<u64>,
+    /// A hash of the players and the moves of each game.
+    hashes: HashSet<u64>,
+    pub(super) adjudicated: usize,
     /// By game number.
     is_played: Vec<bool>,
     played: usize,
@@ -90,7 +100,8 @@ impl Standings {
             pairings: vec![Tally::default(); schedule.pairings.len()],
             schedule,
             unpaired: HashMap::new(),
-            fingerprints: HashSet::new(),
+            hashes: HashSet::new(),
+            adjudicated: 0,
             is_played: Vec::new(),
             played: 0,
         }
@@ -114,6 +125,7 @@ impl Standings {
         self.is_played.resize(self.is_played.len().max(number + 1), false);
         self.is_played[number] = true;
         self.played += 1;
+        self.adjudicated += usize::from(ending.reason == Reason::Adjudicated);
 
         for side in Side::BOTH {
             self.add_for(by_colour[side], side, &ending, entry);
@@ -126,7 +138,7 @@ impl Standings {
         by_colour.hash(&mut hasher);
         let moves = game.opening.iter().chain(game.moves.iter().map(|next| &next.played));
         moves.for_each(|next| next.hash(&mut hasher));
-        self.fingerprints.insert(hasher.finish());
+        self.hashes.insert(hasher.finish());
         Ok(fixture)
     }
 
@@ -179,11 +191,39 @@ impl Standings {
 
     /// How many games differ in their players or their moves.
     pub(super) fn distinct(&self) -> usize {
-        self.fingerprints.len()
+        self.hashes.len()
     }
 
     pub(super) fn verdict(&self) -> Option<Hypothesis> {
         self.sprt?.verdict(self.pairings[0].pairs)
+    }
+
+    /// About how many more games the match will take.
+    pub(crate) fn games_to_go(&self) -> usize {
+        let for_sprt = self.sprt.map(|sprt| 2.0 * sprt.pairs_to_go(self.pairings[0].pairs));
+        (self.schedule.games - self.played).min(for_sprt.map_or(usize::MAX, |games| games as usize))
+    }
+
+    /// Whether the SPRT has ended the match before its last game.
+    pub(crate) fn is_decided_early(&self) -> bool {
+        self.verdict().is_some() && self.played < self.schedule.games
+    }
+
+    /// The games, for a rating list.
+    pub(super) fn pool(&self) -> Pool {
+        let mut pool = Pool::default();
+        for (&engines, tally) in self.schedule.pairings.iter().zip(&self.pairings) {
+            let (results, pairs) = (tally.total(), tally.pairs);
+            let names = engines.map(|engine| self.names[engine].as_str());
+            pool.add_encounter(names, Encounter { results, pairs, singles: [0; 3] });
+        }
+        for (&(_, pairing), &half_points) in &self.unpaired {
+            let mut single = Encounter::default();
+            single.singles[half_points as usize] = 1;
+            let names = self.schedule.pairings[pairing].map(|engine| self.names[engine].as_str());
+            pool.add_encounter(names, single);
+        }
+        pool
     }
 
     /// Whether every game is played, or the SPRT needs no more.

@@ -1,16 +1,18 @@
 //! The standings as text: one line while a match runs, and a table at its end.
 
-use super::sprt::Hypothesis;
+use super::elo::Pentanomial;
+use super::rating::RatingList;
+use super::sprt::{Hypothesis, Sprt};
 use super::standings::{Results, Standing, Standings};
 use crate::notation::printable;
-use comfy_table::{CellAlignment, Table, presets};
+use comfy_table::{CellAlignment, Row, Table, presets};
 use std::fmt::Write;
 
-fn results(results: Results) -> String {
+pub(super) fn results(results: Results) -> String {
     format!("+{} ={} -{}", results.wins, results.draws, results.losses)
 }
 
-fn percent(results: Results) -> String {
+pub(super) fn percent(results: Results) -> String {
     format!("{:.1}%", 100.0 * results.score())
 }
 
@@ -19,7 +21,7 @@ fn name(standings: &Standings, engine: usize) -> String {
 }
 
 /// The engines, best first.
-fn ranking(standings: &Standings) -> Vec<usize> {
+pub(super) fn ranking(standings: &Standings) -> Vec<usize> {
     let score = |&engine: &usize| standings.engines[engine].tally.total().score();
     let mut engines: Vec<_> = (0..standings.engines.len()).collect();
     engines.sort_by(|a, b| score(b).total_cmp(&score(a)));
@@ -29,7 +31,7 @@ fn ranking(standings: &Standings) -> Vec<usize> {
 /// The score so far.
 pub(crate) fn running_score(standings: &Standings) -> String {
     if let [tally] = &standings.pairings[..] {
-        let ratio = standings.sprt.map(|sprt| format!(", LLR {:.2}", sprt.ratio(tally.pairs)));
+        let ratio = standings.sprt.map(|sprt| format!(", {}", ratio_in_bounds(sprt, tally.pairs)));
         let (first, total) = (name(standings, 0), results(tally.total()));
         return format!("{first} {total}, Elo {}{}", tally.elo(), ratio.unwrap_or_default());
     }
@@ -58,11 +60,25 @@ pub(crate) fn table(standings: &Standings, colours: [&str; 2]) -> String {
         text += &columns(header, rows);
     }
     text += &sprt_line(standings).unwrap_or_default();
+    if standings.adjudicated > 0 {
+        let _ =
+            writeln!(text, "\n{} of the {played} games were adjudicated.", standings.adjudicated);
+    }
     if distinct < played {
         let _ = writeln!(text, "\nWarning: only {distinct} of the {played} games are distinct.");
         text += "Repeats make the intervals too narrow; more openings would help.\n";
     }
-    text
+    text + &rating_list(standings).map(|list| list.table()).unwrap_or_default()
+}
+
+/// With more than two engines, the ratings that put them on one scale.
+pub(super) fn rating_list(standings: &Standings) -> Option<RatingList> {
+    (standings.pairings.len() > 1).then(|| RatingList::fit(&standings.pool(), &[]).ok())?
+}
+
+fn ratio_in_bounds(sprt: Sprt, pairs: Pentanomial) -> String {
+    let (lower, upper) = sprt.bounds();
+    format!("LLR {:.2} ({lower:.2} to {upper:.2})", sprt.ratio(pairs))
 }
 
 fn engine_tables(standings: &Standings, colours: [&str; 2]) -> String {
@@ -89,22 +105,23 @@ fn engine_tables(standings: &Standings, colours: [&str; 2]) -> String {
 
 fn sprt_line(standings: &Standings) -> Option<String> {
     let sprt = standings.sprt?;
-    let ((lower, upper), ratio) = (sprt.bounds(), sprt.ratio(standings.pairings[0].pairs));
+    let ratio = ratio_in_bounds(sprt, standings.pairings[0].pairs);
     let (name, elo0, elo1) = (name(standings, 0), sprt.elo0, sprt.elo1);
     let verdict = match standings.verdict() {
         Some(Hypothesis::H1) => format!("H1 accepted: {name} gains more than {elo0} Elo"),
         Some(Hypothesis::H0) => format!("H0 accepted: {name} gains less than {elo1} Elo"),
         None => "undecided".into(),
     };
-    Some(format!("\nSPRT {elo0},{elo1}: LLR {ratio:.2} ({lower:.2} to {upper:.2}), {verdict}\n"))
+    Some(format!("\nSPRT {elo0},{elo1}: {ratio}, {verdict}\n"))
 }
 
 /// A blank line, then the rows in columns. All but the first and the last hold numbers.
-fn columns<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+pub(super) fn columns(header: impl Into<Row>, rows: impl Iterator<Item: Into<Row>>) -> String {
     let mut table = Table::new();
     table.load_preset(presets::NOTHING).set_header(header).add_rows(rows);
     table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
-    let numeric = table.column_iter_mut().take(N - 1).skip(1);
+    let last = table.column_count() - 1;
+    let numeric = table.column_iter_mut().take(last).skip(1);
     numeric.for_each(|column| column.set_cell_alignment(CellAlignment::Right));
     format!("\n{}\n", table.trim_fmt())
 }

@@ -1,14 +1,17 @@
 //! Plays one game after another on one thread, with its own set of players.
 
+use super::adjudication::Adjudicator;
 use super::schedule::Fixture;
 use super::settings::MatchSettings;
 use crate::game::{Outcome, Side};
-use crate::player::opening::{OpeningTurn, play_opening, time_spent};
-use crate::player::{Forfeit, Playable, Player, Terms, move_limit, play_until};
+use crate::player::external::Traffic;
+use crate::player::opening::{OpeningTurn, play_opening, terms_after};
+use crate::player::{Forfeit, Playable, Player, PlayerConfig, move_limit, play_until};
 use crate::record::Record;
 use crate::run::derived_seed;
 use crate::run::journal::{Entry, OpeningStep};
 use crate::search::StopSignal;
+use std::ops::ControlFlow::{Break, Continue};
 
 /// In a larger field, keeping every engine's process between its games would take too much memory.
 const MOST_KEPT: usize = 6;
@@ -20,12 +23,20 @@ pub(super) struct Worker<'a, G> {
     players: Vec<Option<Box<dyn Player<G> + Send>>>,
     /// Rates generated openings.
     own_engine: Box<dyn Player<G> + Send>,
+    /// What its engines have said and been told since the last game, if that is kept.
+    pub(super) traffic: Option<Traffic>,
 }
 
 impl<'a, G: Playable> Worker<'a, G> {
-    pub(super) fn new(settings: &'a MatchSettings, stop: &'a StopSignal) -> Self {
+    pub(super) fn new(settings: &'a MatchSettings, stop: &'a StopSignal, is_logged: bool) -> Self {
         let players = settings.engines.iter().map(|_| None).collect();
-        Self { settings, stop, players, own_engine: G::engine(0) }
+        Self {
+            settings,
+            stop,
+            players,
+            own_engine: G::engine(0),
+            traffic: is_logged.then(Traffic::default),
+        }
     }
 
     pub(super) fn opening(&mut self, empty: &G, round: usize) -> G {
@@ -41,7 +52,14 @@ impl<'a, G: Playable> Worker<'a, G> {
     }
 
     fn take(&mut self, engine: usize) -> Box<dyn Player<G> + Send> {
-        let make = || self.settings.engines[engine].config.player(self.stop);
+        let entrant = &self.settings.engines[engine];
+        let make = || {
+            let mut config = entrant.config.clone();
+            if let PlayerConfig::Program(launch) = &mut config {
+                launch.tap = self.traffic.as_ref().map(|traffic| traffic.tap(&entrant.name));
+            }
+            config.player(self.stop)
+        };
         self.players[engine].take().unwrap_or_else(make)
     }
 
@@ -54,7 +72,8 @@ impl<'a, G: Playable> Worker<'a, G> {
 
     /// Plays a game. If the match is stopped meanwhile, the result means nothing.
     pub(super) fn play(&mut self, fixture: Fixture, mut position: G) -> Entry {
-        let (settings, stop, terms) = (self.settings, self.stop, self.settings.limits.terms());
+        let (settings, stop) = (self.settings, self.stop);
+        let terms = fixture.seats.map(|engine| settings.terms(engine));
         let name = |seat: usize| settings.engines[fixture.seats[seat]].name.clone();
         let mut players = fixture.seats.map(|engine| self.take(engine));
         let mut both = players.each_mut().map(|player| &mut **player as &mut dyn Player<G>);
@@ -74,12 +93,17 @@ impl<'a, G: Playable> Worker<'a, G> {
         if let Err((seat, forfeit)) = opened {
             record.declare(forfeit.by(Side::BOTH[seat]));
         }
-        let time_left =
-            |seat| terms.game_time.map(|time| time.saturating_sub(time_spent(&turns, seat)));
-        let terms = seats.map(|seat| Terms { game_time: time_left(seat), ..terms });
+        let terms = seats.map(|seat| terms_after(&terms[seat], &turns, seat));
+        let mut adjudicator = settings.adjudicate.map(Adjudicator::new);
         let limit = settings.max_moves.unwrap_or(usize::MAX);
         both.rotate_left(seats[0]);
-        play_until(&mut record, &mut both, terms, stop, |record| move_limit(record, limit));
+        play_until(&mut record, &mut both, terms, stop, |record| {
+            move_limit(record, limit)?;
+            let ending = adjudicator.as_mut().and_then(|it| it.after_move(record));
+            if ending.is_some() { Break(ending) } else { Continue(()) }
+        });
+        // The next request, for a new game or to end, follows a move too.
+        std::thread::sleep(terms[0].pause);
 
         let at_fault = record.ending().and_then(|ending| match ending.outcome {
             Outcome::Win(winner) if ending.reason.is_fault() => Some(seats[!winner]),

@@ -4,6 +4,7 @@ use super::Finish;
 use crate::check::{CheckSetup, Finding, Manager, summary};
 use crate::game::GameKind;
 use crate::gomoku::{Rule, Size};
+use crate::notation::duration::millis;
 use crate::player::external::Launch;
 use clap::value_parser;
 use std::io::{self, Write};
@@ -37,14 +38,14 @@ pub(super) struct Arguments {
     #[arg(long, value_delimiter = ',', value_parser = value_parser!(u8).range(15..=26))]
     size: Vec<u8>,
     /// The time for an ordinary move
-    #[arg(long, value_name = "MS", default_value_t = 300, value_parser = value_parser!(u64).range(1..=30_000))]
+    #[arg(long, value_name = "MS", default_value_t = 300, value_parser = millis(1..=30_000))]
     turn_ms: u64,
     /// The memory for the engine and its child processes
     #[arg(long, value_name = "MB", default_value_t = 350, value_parser = value_parser!(u32).range(1..))]
     memory_mb: u32,
     /// Time to add to every deadline, on a slow or busy machine
-    #[arg(long, value_name = "MS", default_value_t = 0)]
-    slack_ms: u32,
+    #[arg(long, value_name = "MS", default_value_t = 0, value_parser = millis(0..=u32::MAX.into()))]
+    slack_ms: u64,
 }
 
 /// The values given, each once, or else the default ones.
@@ -62,7 +63,7 @@ pub(super) fn run(arguments: &Arguments) -> Finish {
         managers: chosen(&arguments.manager, Manager::ALL),
         turn: Duration::from_millis(arguments.turn_ms),
         memory: u64::from(arguments.memory_mb) << 20,
-        slack: Duration::from_millis(arguments.slack_ms.into()),
+        slack: Duration::from_millis(arguments.slack_ms),
     };
     let lengths = chosen(&arguments.size, &LEAGUE_SIDES).into_iter().map(u32::from);
     let sizes = lengths.map(|side| Size::new(side, side)).collect::<Result<Vec<_>, _>>()?;

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bench;
+mod board;
 mod book;
 mod check;
 mod convert;
@@ -11,7 +12,9 @@ mod learn;
 mod lines;
 mod matches;
 mod merge;
+mod openings;
 mod play;
+mod rate;
 mod review;
 mod selfplay;
 mod solve;
@@ -58,6 +61,10 @@ enum Command {
     Convert(convert::Arguments),
     /// Play a match between engines, and rate them
     Match(Box<matches::Arguments>),
+    /// Fit one rating list to matches and game files
+    Rate(rate::Arguments),
+    /// Write distinct, balanced openings for matches
+    Openings(openings::Arguments),
     /// Find the exact scores of Connect Four positions
     Solve(solve::Arguments),
     /// Join the shards of a match or of self-play, and print the result
@@ -88,6 +95,8 @@ pub fn main() -> ExitCode {
             Command::Check(arguments) => check::run(&arguments),
             Command::Convert(arguments) => convert::run(&arguments),
             Command::Match(arguments) => matches::run(&arguments),
+            Command::Rate(arguments) => rate::run(&arguments),
+            Command::Openings(arguments) => openings::run(&arguments),
             Command::Solve(arguments) => solve::run(&arguments),
             Command::Merge(arguments) => merge::run(&arguments),
             Command::Learn(arguments) => learn::run(&arguments),

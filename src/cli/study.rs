@@ -12,9 +12,9 @@ use std::time::Duration;
 
 #[derive(clap::Args)]
 pub(super) struct Options {
-    /// Search each position for this many milliseconds
-    #[arg(long, value_name = "MS")]
-    time_ms: Option<NonZeroU64>,
+    /// Search each position for this many milliseconds, or for a time such as 10s
+    #[arg(long, value_name = "MS", value_parser = crate::notation::duration::millis(1..=u64::MAX))]
+    time_ms: Option<u64>,
     /// Search each position for this many nodes, which gives the same result on every run
     #[arg(long, value_name = "N")]
     nodes: Option<NonZeroU64>,
@@ -33,7 +33,7 @@ pub(super) struct Options {
 
 impl Options {
     pub(super) fn analyser<G: Studied>(&self, usual_nodes: u64) -> Analyser<G> {
-        let turn_time = self.time_ms.map(|millis| Duration::from_millis(millis.get()));
+        let turn_time = self.time_ms.map(Duration::from_millis);
         let nodes = self.nodes.map(NonZeroU64::get).or(turn_time.is_none().then_some(usual_nodes));
         Analyser::new(Limits { turn_time, nodes, ..Limits::default() }, self.network.as_ref())
     }

@@ -37,6 +37,18 @@ impl Playable for Position {
         self.size().parse_columns(line)
     }
 
+    fn opening_line(&self) -> String {
+        self.to_string()
+    }
+
+    fn symmetry_key(&self) -> Vec<u16> {
+        // Each column is its stones from the bottom, and then a number that is neither side's.
+        let column = |column| self.stones_in(column).iter().map(|&side| side as u16).chain([2]);
+        let columns: Vec<_> = self.size().columns().collect();
+        let mirrored: Vec<_> = columns.iter().copied().rev().flat_map(column).collect();
+        mirrored.min(columns.into_iter().flat_map(column).collect())
+    }
+
     fn unaided_depth(&self) -> Option<u32> {
         Some(self.empty_cells() as u32 - 1)
     }

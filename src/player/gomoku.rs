@@ -2,9 +2,10 @@
 
 use super::playable::{Content, Playable, Rng, Style, best_of, gain_in_rows};
 use super::{Choice, Forfeit, Observer, Player, Swap2};
-use crate::game::{Game, GameKind};
+use crate::game::{Game, GameKind, Side};
 use crate::gomoku::opening::swap2;
 use crate::gomoku::{Engine, Point, Position, greedy};
+use crate::notation::moves::strings;
 use crate::record::{AnyRecord, Record};
 use crate::search::Limits;
 use rand::SeedableRng;
@@ -57,6 +58,26 @@ impl Playable for Position {
 
     fn parse_opening(&self, line: &str) -> Result<Vec<Point>, String> {
         self.size().parse_opening(line)
+    }
+
+    fn opening_line(&self) -> String {
+        strings(self.moves()).concat()
+    }
+
+    fn symmetry_key(&self) -> Vec<u16> {
+        let (width, height) = (self.size().width(), self.size().height());
+        let image = |symmetry: u8| {
+            let moved = |(Point { x, y }, side): (Point, Side)| {
+                let x = if symmetry & 1 == 0 { x } else { width - 1 - x };
+                let y = if symmetry & 2 == 0 { y } else { height - 1 - y };
+                let (x, y) = if symmetry & 4 == 0 { (x, y) } else { (y, x) };
+                u16::from_be_bytes([x, 2 * y + side as u8])
+            };
+            let mut stones: Vec<_> = self.stones().map(moved).collect();
+            stones.sort_unstable();
+            stones
+        };
+        (0..if width == height { 8 } else { 4 }).map(image).min().unwrap_or_default()
     }
 
     fn engine(seed: u64) -> Box<dyn Player<Self> + Send> {
@@ -131,5 +152,20 @@ impl Player<Position> for EnginePlayer {
         let answer = swap2::answer(&mut self.engine, position, limits, rng);
         let stones = answer.ok_or_else(Forfeit::game_over)?.stones;
         Ok(if stones.is_empty() { Swap2::Swap } else { Swap2::Place(stones) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_symmetry_key_knows_turned_boards_and_other_orders() {
+        let key = |text: &str| text.parse::<Position>().unwrap().symmetry_key();
+        for same in ["c1b3a1", "o1n3m1", "a1c2a3", "o15m14o13"] {
+            assert_eq!(key(same), key("a1b3c1"), "{same}");
+        }
+        assert_ne!(key("b3a1c1"), key("a1b3c1"));
+        assert_ne!(key("9x7 a1c2a3"), key("9x7 a1b3c1"));
     }
 }

@@ -15,8 +15,11 @@ pub(crate) struct OpeningTurn {
     pub(crate) time: Duration,
 }
 
-pub(crate) fn time_spent(turns: &[OpeningTurn], seat: usize) -> Duration {
-    turns.iter().filter(|turn| turn.seat == seat).map(|turn| turn.time).sum()
+/// A seat's terms, with the time for the game that these turns have left it.
+pub(crate) fn terms_after(terms: &Terms, turns: &[OpeningTurn], seat: usize) -> Terms {
+    let own = || turns.iter().filter(|turn| turn.seat == seat);
+    let (terms, spent) = (terms.credited(own().count()), own().map(|turn| turn.time).sum());
+    Terms { game_time: terms.game_time.map(|time| time.saturating_sub(spent)), ..terms }
 }
 
 /// Plays the opening onto `position`, and adds each answer to `turns`. Returns the seat that then
@@ -25,13 +28,14 @@ pub(crate) fn play_opening<G: Game>(
     mut opening: Opening,
     position: &mut G,
     players: &mut [&mut dyn Player<G>; 2],
-    terms: &Terms,
+    terms: &[Terms; 2],
     stop: &StopSignal,
     turns: &mut Vec<OpeningTurn>,
 ) -> Result<[usize; 2], (usize, Forfeit)> {
     while let Some(seat) = opening.seat_to_act() {
         let ask = |limits: &Limits| players[seat].swap2(position, limits);
-        let turn = terms.timed(time_spent(turns, seat), stop, ask).and_then(|(answer, time)| {
+        let terms = terms_after(&terms[seat], turns, seat);
+        let turn = terms.timed(Duration::ZERO, stop, ask).and_then(|(answer, time)| {
             let stones = if let Swap2::Place(stones) = answer { stones } else { Vec::new() };
             turns.push(OpeningTurn { seat, stones: strings(&stones), time });
             opening.act(stones.len()).map_err(|expected| {

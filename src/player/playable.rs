@@ -42,6 +42,13 @@ pub trait Playable: Wire + Game<Move: Send + Sync> + Send + Sync + 'static {
     /// The moves on a line of a file of openings, for a board like this one.
     fn parse_opening(&self, line: &str) -> Result<Vec<Self::Move>, String>;
 
+    /// The moves so far, as a line of a file of openings.
+    fn opening_line(&self) -> String;
+
+    /// What is the same for two positions on one board exactly if their stones are, once one of
+    /// them is turned or mirrored.
+    fn symmetry_key(&self) -> Vec<u16>;
+
     /// A depth limit that keeps the engine from any book or solver, and hardly from anything else.
     fn unaided_depth(&self) -> Option<u32> {
         None

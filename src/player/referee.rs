@@ -23,9 +23,19 @@ pub struct Terms {
     pub depth: Option<u32>,
     /// The bytes that the player may use.
     pub memory: Option<u64>,
+    /// What each of its moves adds to `game_time`, once the move is made.
+    pub increment: Duration,
+    /// How long to wait, off the clock, before each request.
+    pub(crate) pause: Duration,
 }
 
 impl Terms {
+    /// The terms with the increments of so many moves added to the time for the game.
+    pub(crate) fn credited(&self, moves: usize) -> Self {
+        let earned = self.increment.saturating_mul(moves as u32);
+        Self { game_time: self.game_time.map(|time| time.saturating_add(earned)), ..*self }
+    }
+
     /// Asks a question of a player that has already `spent` some time, and times the answer.
     pub(crate) fn timed<T>(
         &self,
@@ -33,7 +43,9 @@ impl Terms {
         stop: &StopSignal,
         ask: impl FnOnce(&Limits) -> Result<T, Forfeit>,
     ) -> Result<(T, Duration), Forfeit> {
-        let Self { turn_time, game_time, tolerance, nodes, depth, memory } = *self;
+        let Self { turn_time, game_time, tolerance, nodes, depth, memory, increment, pause } =
+            *self;
+        std::thread::sleep(pause);
         let time_left = game_time.map(|time| time.saturating_sub(spent));
         let (now, stop) = (Instant::now(), stop.clone());
         let answer = ask(&Limits {
@@ -42,6 +54,7 @@ impl Terms {
             depth,
             nodes,
             memory,
+            increment,
             started: Some(now),
             stop,
             ..Limits::default()
@@ -74,6 +87,8 @@ pub fn take_turn<G: Game>(
         return;
     }
     let side = record.position().side_to_move();
+    // The sides alternate, so every second move since the opening was this side's.
+    let terms = terms.credited((record.moves().len() - record.opening_length()) / 2);
     let ask = |limits: &Limits| player.choose(record.position(), limits, observe);
     let turn = terms.timed(record.time_spent(side), stop, ask).and_then(|(choice, time)| {
         let note = Note { time: Some(time), score: choice.score };

@@ -110,7 +110,7 @@ impl fmt::Display for PlayerSpec {
 
 /// A computer player with its options, in the form that `match.json` holds.
 #[serde_as]
-#[derive(Debug, serde::Serialize)]
+#[derive(Clone, Debug, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum PlayerConfig {
     BuiltIn(#[serde_as(as = "DisplayFromStr")] BuiltIn),

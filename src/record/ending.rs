@@ -65,12 +65,14 @@ pub enum Reason {
     Resign,
     /// A file gave the result, but not the reason.
     Unstated,
+    /// The referee ended the game early, because the players' scores agreed on its result.
+    Adjudicated,
 }
 
 impl Reason {
     /// Whether the loser broke a rule or a limit, and was not simply outplayed.
     pub fn is_fault(self) -> bool {
-        !matches!(self, Self::Line | Self::Draw | Self::Resign | Self::Unstated)
+        !matches!(self, Self::Line | Self::Draw | Self::Resign | Self::Unstated | Self::Adjudicated)
     }
 
     pub(crate) fn from_word(word: &str) -> Option<Self> {

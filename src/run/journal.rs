@@ -72,7 +72,8 @@ pub(crate) struct Journal {
     path: PathBuf,
     games: File,
     /// Locked, so that two runs cannot share the folder. The system unlocks it after a kill.
-    _settings: File,
+    /// Once the settings are amended, this holds both the old file and the new.
+    _locks: Vec<File>,
 }
 
 impl Journal {
@@ -83,8 +84,21 @@ impl Journal {
         settings: &impl Serialize,
         visit: impl FnMut(Entry) -> Result<(), String>,
     ) -> Result<Self, FileError> {
+        Self::open_amending(folder, kind, settings, &[], visit)
+    }
+
+    /// As [`open`](Self::open), but the `amendable` settings may differ from the stored ones. They
+    /// replace those once every game has been accepted.
+    pub(crate) fn open_amending(
+        folder: &Path,
+        kind: Kind,
+        settings: &impl Serialize,
+        amendable: &[&str],
+        visit: impl FnMut(Entry) -> Result<(), String>,
+    ) -> Result<Self, FileError> {
         let path = folder.join(GAMES_FILE);
-        let claim = claim(folder, kind, settings).map_err(|cause| FileError::new(folder, cause))?;
+        let in_folder = |cause| FileError::new(folder, cause);
+        let (lock, amended) = claim(folder, kind, settings, amendable).map_err(in_folder)?;
         let failure = |cause| FileError::new(&path, cause);
         let mut games = File::options().append(true).create(true).open(&path).map_err(failure)?;
         match read_games(folder, visit)? {
@@ -95,7 +109,9 @@ impl Journal {
             }
         }
         .map_err(failure)?;
-        Ok(Self { path, games, _settings: claim })
+        let amend = |settings| amend(&folder.join(kind.settings_file()), &settings);
+        let new_lock = amended.map(amend).transpose().map_err(in_folder)?;
+        Ok(Self { path, games, _locks: [lock].into_iter().chain(new_lock).collect() })
     }
 
     /// One write and no buffer, so that the game is safe from a kill once this returns.
@@ -165,8 +181,14 @@ fn is_cut_short(text: &[u8], has_line_end: bool) -> bool {
     first.and_then(Result::err).is_some_and(|error| error.is_eof() || !has_line_end)
 }
 
-/// Writes the settings if the folder has none, locks them, and checks that they are these.
-fn claim(folder: &Path, kind: Kind, settings: &impl Serialize) -> io::Result<File> {
+/// Writes the settings if the folder has none, locks them, and checks that they are these. Also
+/// returns the stored settings as amended, if that changes them.
+fn claim(
+    folder: &Path,
+    kind: Kind,
+    settings: &impl Serialize,
+    amendable: &[&str],
+) -> io::Result<(File, Option<Value>)> {
     let refusal = |cause: &str| io::Error::other(format!("{cause}; give --out another folder"));
     let (name, games) = (kind.settings_file(), folder.join(GAMES_FILE));
     let path = folder.join(name);
@@ -179,10 +201,7 @@ fn claim(folder: &Path, kind: Kind, settings: &impl Serialize) -> io::Result<Fil
             return Err(refusal("another kind of run has this folder"));
         }
         fs::create_dir_all(folder)?;
-        let mut draft = draft_beside(&path)?;
-        draft.write_all(format!("{wanted:#}\n").as_bytes())?;
-        draft.as_file().sync_all()?;
-        match draft.persist_noclobber(&path) {
+        match draft_of(&path, &wanted)?.persist_noclobber(&path) {
             Err(failure) if failure.error.kind() != ErrorKind::AlreadyExists => {
                 return Err(failure.error);
             }
@@ -197,8 +216,28 @@ fn claim(folder: &Path, kind: Kind, settings: &impl Serialize) -> io::Result<Fil
     file.read_to_string(&mut stored)?;
     let stored: Value = serde_json::from_str(stored.trim_start_matches('\u{feff}'))
         .map_err(|cause| refusal(&format!("{name} is damaged: {cause}")))?;
-    match difference("", &stored, &json::reparsed(&wanted)) {
-        Some(difference) => Err(refusal(&format!("the run here has other settings: {difference}"))),
-        None => Ok(file),
+    let (wanted, mut amended) = (json::reparsed(&wanted), stored.clone());
+    for &key in amendable.iter().filter(|&&key| stored.is_object() && stored[key] != wanted[key]) {
+        amended[key] = wanted[key].clone();
     }
+    match difference("", &amended, &wanted) {
+        Some(difference) => Err(refusal(&format!("the run here has other settings: {difference}"))),
+        None => Ok((file, (amended != stored).then_some(amended))),
+    }
+}
+
+fn draft_of(path: &Path, settings: &Value) -> io::Result<tempfile::NamedTempFile> {
+    let mut draft = draft_beside(path)?;
+    draft.write_all(format!("{settings:#}\n").as_bytes())?;
+    draft.as_file().sync_all()?;
+    Ok(draft)
+}
+
+/// Replaces the settings in one step, with a file that is locked before another run can open it.
+fn amend(path: &Path, settings: &Value) -> io::Result<File> {
+    let draft = draft_of(path, settings)?;
+    // A file system without locks is no reason to refuse the run.
+    let _ = draft.as_file().try_lock();
+    fs::rename(draft.path(), path)?;
+    Ok(draft.into_file())
 }

@@ -1,11 +1,13 @@
 //! What long runs share: a journal of games, resuming, shards, and worker threads.
 
+mod fingerprints;
 pub(crate) mod journal;
 pub(crate) mod merge;
 pub(crate) mod resume;
 mod shard;
 mod workers;
 
+pub(crate) use fingerprints::Fingerprints;
 pub(crate) use shard::Shard;
 pub(crate) use workers::share_out;
 

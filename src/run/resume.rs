@@ -47,10 +47,13 @@ pub(crate) fn difference(name: &str, stored: &Value, wanted: &Value) -> Option<S
     let inside = |part: &dyn std::fmt::Display| format!("{name} {part}").trim().replace('_', "-");
     match (stored, wanted) {
         _ if stored == wanted => None,
+        // Objects with no key in common are different kinds of thing, and are shown whole.
         (Value::Object(old), Value::Object(new))
-            if name.is_empty() || old.keys().eq(new.keys()) =>
+            if name.is_empty() || old.keys().any(|key| new.contains_key(key)) =>
         {
-            let keys = std::iter::once("version").chain(new.keys().map(String::as_str));
+            // At the top, a setting that this release no longer has is passed over.
+            let keys = new.keys().chain(old.keys().filter(|_| !name.is_empty()));
+            let keys = std::iter::once("version").chain(keys.map(String::as_str));
             { keys }.find_map(|key| difference(&inside(&key), &stored[key], &wanted[key]))
         }
         (Value::Array(old), Value::Array(new)) if old.len() == new.len() => (1..)

@@ -107,15 +107,22 @@ mod pages {
 /// if the system cannot tell without writing, as Windows cannot.
 pub(crate) fn wait_for_output_to_close() -> bool {
     #[cfg(unix)]
-    {
-        // With no events asked for, only an error or a hang-up ends the wait.
-        let mut request = libc::pollfd { fd: libc::STDOUT_FILENO, events: 0, revents: 0 };
-        // SAFETY: the pointer is to one valid request, as the count says.
-        let is_ready = unsafe { libc::poll(&raw mut request, 1, -1) } > 0;
-        is_ready && request.revents & (libc::POLLERR | libc::POLLHUP) != 0
+    while !has_no_reader(libc::STDOUT_FILENO) {
+        std::thread::sleep(std::time::Duration::from_millis(50));
     }
-    #[cfg(not(unix))]
-    false
+    cfg!(unix)
+}
+
+/// Whether the other end of a pipe that we write to has been closed.
+///
+/// It asks about writing, which is nearly always possible, so it cannot wait for the answer to
+/// change. With no event asked for, macOS would never report the hang-up.
+#[cfg(unix)]
+fn has_no_reader(pipe: std::os::fd::RawFd) -> bool {
+    let mut request = libc::pollfd { fd: pipe, events: libc::POLLOUT, revents: 0 };
+    // SAFETY: the pointer is to one valid request, as the count says.
+    let is_ready = unsafe { libc::poll(&raw mut request, 1, 0) } > 0;
+    is_ready && request.revents & (libc::POLLERR | libc::POLLHUP) != 0
 }
 
 /// Lets every other program go first. On Linux this holds for the calling thread and those that it

@@ -4,10 +4,11 @@ use crate::arena::settings::Entrant;
 use crate::player::{PlayerConfig, PlayerSpec};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
-const OPTIONS: [(&str, &str, &str); 4] = [
+const OPTIONS: [(&str, &str, &str); 5] = [
     ("engine", "CMD", "A command, or random, greedy, minimax, engine or level:N; give two or more"),
     ("name", "NAME", "The name of the engine before it [default: its file's]"),
     ("dir", "DIR", "The working folder of the engine before it"),
+    ("odds", "X", "Multiply the times and the nodes of the engine before it"),
     ("info", "KEY=VALUE", "An INFO line for the engine before it; may be repeated"),
 ];
 
@@ -41,16 +42,22 @@ fn entrant(options: &[(&str, String)]) -> Result<Entrant, String> {
     let spec = PlayerSpec::parse_or_command(command)
         .map_err(|cause| format!("there is no {command}: {cause}"))?;
     let mut config = spec.config()?.ok_or("a person cannot play in a match; use flagstone play")?;
-    let mut name = spec.name();
+    let (mut name, mut odds) = (spec.name(), None);
     for (option, value) in own {
         match (*option, &mut config) {
             ("name", _) => name.clone_from(value),
+            ("odds", _) => odds = Some(factor(value)?),
             ("dir", PlayerConfig::Program(launch)) => launch.folder = Some(value.into()),
             (_, PlayerConfig::Program(launch)) => launch.info.push(info(value)?),
             _ => return Err(format!("--{option} does not apply to the built-in player {command}")),
         }
     }
-    Ok(Entrant { name, config })
+    Ok(Entrant { name, config, odds })
+}
+
+fn factor(text: &str) -> Result<f64, String> {
+    let factor = text.parse().ok().filter(|factor| (0.001..=1000.0).contains(factor));
+    factor.ok_or_else(|| format!("--odds takes a number from 0.001 to 1000, not {text:?}"))
 }
 
 fn info(text: &str) -> Result<(String, String), String> {

@@ -6,18 +6,21 @@ mod progress;
 use self::engines::Engines;
 use self::progress::Progress;
 use super::Finish;
+use super::board::BoardOptions;
+use crate::arena::adjudication::{Adjudication, QuietStretch};
+use crate::arena::json;
+use crate::arena::limits::MatchLimits;
 use crate::arena::openings::OpeningSource;
 use crate::arena::runner::Match;
-use crate::arena::settings::{MatchLimits, MatchSettings};
+use crate::arena::settings::MatchSettings;
 use crate::arena::sprt::Sprt;
 use crate::arena::table::table;
 use crate::game::GameKind;
-use crate::gomoku::Rule;
 use crate::player::{Playable, PlayerConfig};
-use crate::record::{Assumptions, with_record};
-use crate::run::Shard;
+use crate::record::with_record;
+use crate::run::{Fingerprints, Shard};
 use crate::search::StopSignal;
-use crate::{notation, sys};
+use crate::sys;
 use clap::value_parser;
 use std::error::Error;
 use std::io::{self, Write};
@@ -38,9 +41,18 @@ pub(super) struct Arguments {
     /// The games for each pair of engines [default: 100, or 100000 with --sprt]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000_000))]
     games: Option<u32>,
-    /// Keep the games in DIR/games.jsonl; the same command resumes the match
+    /// Keep the games in DIR/games.jsonl; the same command resumes the match, and more --games extend it
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Go on with the match in DIR even if an engine is another build now
+    #[arg(long, requires = "out")]
+    allow_rebuilt: bool,
+    /// Keep all that the engines say and are told, in a file for each game
+    #[arg(long, value_name = "DIR")]
+    log: Option<PathBuf>,
+    /// Print the table as one line of JSON
+    #[arg(long)]
+    json: bool,
     /// The games to play at once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
     concurrency: u16,
@@ -57,21 +69,22 @@ pub(super) struct Arguments {
     engines: Engines,
     #[command(flatten, next_help_heading = "Board and openings")]
     board: BoardOptions,
-    #[command(flatten, next_help_heading = "Limits")]
+    #[command(flatten)]
+    openings: OpeningOptions,
+    #[command(flatten, next_help_heading = "Ending games early")]
+    endings: EndingOptions,
+    #[command(flatten, next_help_heading = "Limits (MS is milliseconds, or a time such as 10s)")]
     limits: MatchLimits,
 }
 
 #[derive(clap::Args)]
-struct BoardOptions {
-    /// The board, as 20 or 8x7 [default: 15x15, or 7x6]
-    #[arg(long, value_parser = notation::size)]
-    size: Option<(u32, u32)>,
-    /// freestyle, standard, renju, caro or standard-caro [default: freestyle]
-    #[arg(long)]
-    rule: Option<Rule>,
+struct OpeningOptions {
     /// Openings, one a line: h8i9j8, offsets such as "0,0, 1,-1", or columns [default: generated]
     #[arg(long, value_name = "FILE", group = "opening")]
     openings: Option<PathBuf>,
+    /// Take the file's openings in an order that --seed decides
+    #[arg(long, requires = "openings", conflicts_with_all = ["opening_stones", "swap2"])]
+    shuffle: bool,
     /// The stones in a generated opening; 0 is the empty board [default: 5, or 6 in Connect Four]
     #[arg(long, value_name = "N", group = "opening", value_parser = value_parser!(u8).range(..=30))]
     opening_stones: Option<u8>,
@@ -81,22 +94,47 @@ struct BoardOptions {
     /// Decides the generated openings and the built-in players' choices
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+}
+
+#[derive(clap::Args)]
+struct EndingOptions {
     /// Call a game drawn when the board has this many stones
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
     max_moves: Option<u16>,
+    /// Both of the next two, with 80,20,50 for a draw
+    #[arg(long)]
+    adjudicate: bool,
+    /// End a game once both engines report the same forced result
+    #[arg(long)]
+    adjudicate_forced: bool,
+    /// Call a game of at least STONES drawn once the last MOVES all scored within SCORE of zero
+    #[arg(long, value_name = "STONES,MOVES,SCORE")]
+    adjudicate_draws: Option<QuietStretch>,
+}
+
+impl EndingOptions {
+    fn adjudication(&self) -> Option<Adjudication> {
+        let forced = self.adjudicate || self.adjudicate_forced;
+        let draws = self.adjudicate_draws.or(self.adjudicate.then(QuietStretch::default));
+        (forced || draws.is_some()).then_some(Adjudication { forced, draws })
+    }
 }
 
 pub(super) fn run(arguments: &Arguments) -> Finish {
-    let BoardOptions { size, rule, swap2, .. } = arguments.board;
-    if arguments.game != GameKind::Gomoku && (rule.is_some() || swap2) {
-        return Err("--rule and --swap2 are for Gomoku only".into());
+    if arguments.game != GameKind::Gomoku && arguments.openings.swap2 {
+        return Err("--swap2 is for Gomoku only".into());
     }
-    let empty = Assumptions { rule, size }.new_game(arguments.game)?;
-    with_record!(empty, |empty| play(arguments, empty.position()))
+    with_record!(arguments.board.new_game(arguments.game)?, |empty| play(
+        arguments,
+        empty.position()
+    ))
 }
 
 fn play<G: Playable>(arguments: &Arguments, empty: &G) -> Finish {
-    let settings = settings(arguments, empty)?;
+    let mut settings = settings(arguments, empty)?;
+    let (folder, log) = (arguments.out.as_deref(), arguments.log.as_deref());
+    let carry_on = |folder| settings.carry_on(folder, arguments.allow_rebuilt);
+    let amendable = &folder.map(carry_on).transpose()?.unwrap_or_default();
     if settings.limits.memory_mb.is_some() && !sys::process::MEASURES_MEMORY {
         let warning = "engines are told the memory limit, but this system cannot check it";
         writeln!(io::stderr(), "warning: {warning}")?;
@@ -105,14 +143,19 @@ fn play<G: Playable>(arguments: &Arguments, empty: &G) -> Finish {
     let interrupt = stop.clone();
     ctrlc::set_handler(move || interrupt.raise())?;
 
-    let (folder, concurrency) = (arguments.out.as_deref(), arguments.concurrency.into());
-    let contest = Match { settings: &settings, empty, folder, concurrency, stop: &stop };
+    let concurrency = arguments.concurrency.into();
+    let contest =
+        Match { settings: &settings, empty, folder, amendable, log, concurrency, stop: &stop };
     let mut progress = Progress::new(settings.schedule().games);
-    let standings = contest.run(&mut |standings, entry| progress.show(standings, entry))?;
+    let standings = contest.run(&mut |standings, event| progress.show(standings, event))?;
     drop(progress);
 
     let MatchSettings { game, size, rule, .. } = &settings;
-    write!(io::stdout(), "{game} {size} {rule}: {}", table(&standings, game.colours()))?;
+    if arguments.json {
+        write!(io::stdout(), "{}", json::report(&standings, *game, size, rule))?;
+    } else {
+        write!(io::stdout(), "{game} {size} {rule}: {}", table(&standings, game.colours()))?;
+    }
     if standings.is_complete() {
         return Ok(ExitCode::SUCCESS);
     }
@@ -125,21 +168,34 @@ fn settings<G: Playable>(
     arguments: &Arguments,
     empty: &G,
 ) -> Result<MatchSettings, Box<dyn Error>> {
-    let (board, sprt) = (&arguments.board, arguments.sprt);
+    let (league, sprt) = (arguments.board.preset, arguments.sprt);
+    let limits = arguments.limits.settled(league);
     let mut engines = arguments.engines.entrants()?;
     for entrant in &mut engines {
-        if let PlayerConfig::Program(launch) = &mut entrant.config {
-            arguments.limits.apply_to(launch);
+        if entrant.odds.is_some() && !limits.can_be_scaled() {
+            return Err("--odds multiplies times and nodes, and this match has neither".into());
+        } else if let PlayerConfig::Program(launch) = &mut entrant.config {
+            limits.apply_to(launch, entrant.odds);
         }
     }
     if sprt.is_some() && engines.len() > 2 {
         return Err("--sprt compares exactly two engines".into());
     }
-    let openings = match &board.openings {
+    let options = &arguments.openings;
+    let mut openings = match &options.openings {
         Some(path) => OpeningSource::read(path, empty)?,
-        None if board.swap2 => OpeningSource::Swap2,
-        None => OpeningSource::Stones(board.opening_stones.unwrap_or(G::OPENING_STONES).into()),
+        None if options.swap2 => OpeningSource::Swap2,
+        None => OpeningSource::Stones(options.opening_stones.unwrap_or(G::OPENING_STONES).into()),
     };
+    if options.shuffle {
+        openings.shuffle(options.seed);
+    }
+    let max_moves = arguments.endings.max_moves.or(league.and_then(|league| league.max_moves));
+    let (max_moves, stones) = (max_moves.map(usize::from), openings.most_stones());
+    if let Some(limit) = max_moves.filter(|&limit| limit <= stones) {
+        let cause = format!("--max-moves {limit} counts an opening's {stones} stones too");
+        return Err(format!("{cause}, and so leaves no move to play").into());
+    }
     let (size, rule) = empty.size_and_rule();
     Ok(MatchSettings {
         game: G::KIND,
@@ -151,8 +207,11 @@ fn settings<G: Playable>(
         sprt,
         shard: arguments.shard,
         openings,
-        seed: board.seed,
-        max_moves: board.max_moves.map(usize::from),
-        limits: arguments.limits.or_default_turn(),
+        seed: options.seed,
+        max_moves,
+        limits,
+        adjudicate: arguments.endings.adjudication(),
+        split_rounds: None,
+        fingerprints: Fingerprints::default(),
     })
 }

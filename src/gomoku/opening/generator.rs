@@ -22,14 +22,7 @@ impl OpeningGenerator<'_> {
         let mut rejected = Vec::new();
         for _ in 0..self.attempts {
             let opening = propose();
-            let excess = self.searches.iter().find_map(|&(nodes, margin)| {
-                let imbalance = match search(&opening, nodes) {
-                    Some(Score::Draw) => 0,
-                    Some(Score::Estimate(value)) => value.unsigned_abs(),
-                    _ => u32::MAX,
-                };
-                (imbalance > margin).then_some(imbalance)
-            });
+            let excess = excess(self.searches, |nodes| search(&opening, nodes));
             let Some(imbalance) = excess else { return opening };
             rejected.push((imbalance, opening));
         }
@@ -37,4 +30,19 @@ impl OpeningGenerator<'_> {
         let best = rejected.into_iter().rev().min_by_key(|(imbalance, _)| *imbalance);
         best.map_or_else(propose, |(_, opening)| opening)
     }
+}
+
+/// How uneven the first of the [`searches`](OpeningGenerator::searches) that an opening fails finds it.
+pub(crate) fn excess(
+    searches: &[(u64, u32)],
+    mut search: impl FnMut(u64) -> Option<Score>,
+) -> Option<u32> {
+    searches.iter().find_map(|&(nodes, margin)| {
+        let imbalance = match search(nodes) {
+            Some(Score::Draw) => 0,
+            Some(Score::Estimate(value)) => value.unsigned_abs(),
+            _ => u32::MAX,
+        };
+        (imbalance > margin).then_some(imbalance)
+    })
 }

@@ -1,5 +1,6 @@
 //! How to start an engine.
 
+use super::Tap;
 use crate::protocol::wire::{InfoKey, info};
 use serde::Serialize;
 use std::io;
@@ -28,6 +29,12 @@ pub(crate) struct Launch {
     /// How long past a limit to wait for a move.
     #[serde(skip)]
     pub(crate) tolerance: Duration,
+    /// How long to wait for a move that has no clock.
+    #[serde(skip)]
+    pub(crate) hang_limit: Option<Duration>,
+    /// Where its traffic is kept in full.
+    #[serde(skip)]
+    pub(crate) tap: Option<Tap>,
 }
 
 impl Launch {
@@ -50,6 +57,8 @@ impl Launch {
             fresh: false,
             start_up: Duration::from_millis(Self::START_UP_MS),
             tolerance: Duration::from_millis(Self::TOLERANCE_MS),
+            hang_limit: None,
+            tap: None,
         })
     }
 
@@ -70,6 +79,28 @@ impl Launch {
         let script = files.next().filter(|_| INTERPRETERS.contains(&unversioned));
         let name = script.unwrap_or(program);
         name.trim_start_matches("pbrain-").trim_end_matches(".exe").into()
+    }
+
+    /// The number that its own `INFO` lines give a key. The last line counts, as for the engine.
+    pub(crate) fn own_number(&self, key: InfoKey) -> Option<u64> {
+        let is_key = |own: &&(String, String)| own.0.eq_ignore_ascii_case(&key.to_string());
+        self.info.iter().rfind(is_key)?.1.trim().parse().ok()
+    }
+
+    /// The files that make the engine what it is, each with the word that names it: the program,
+    /// and any argument that is a file, such as a script or a network.
+    pub(crate) fn files(&self) -> Vec<(&str, PathBuf)> {
+        let program =
+            self.command().ok().and_then(|command| which::which(command.get_program()).ok());
+        let mut files = Vec::from_iter(program.map(|path| (self.program(), path)));
+        for word in &self.command[1..] {
+            let value = word.split_once('=').map(|(_, value)| value);
+            for name in std::iter::once(word.as_str()).chain(value) {
+                let path = self.folder.as_deref().unwrap_or(Path::new("")).join(name);
+                files.extend(path.is_file().then_some((name, path)));
+            }
+        }
+        files
     }
 
     /// The `INFO` lines for those of the `usual` keys that have a value, and then for its own.

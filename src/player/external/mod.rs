@@ -3,9 +3,11 @@
 mod launch;
 mod output;
 pub(crate) mod session;
+mod traffic;
 mod transcript;
 
 pub(crate) use launch::Launch;
+pub(crate) use traffic::{Tap, Traffic};
 
 use self::session::{Heard, Session, Timeout};
 use super::{Choice, Forfeit, Observer, Player, Swap2};
@@ -116,11 +118,13 @@ impl<G: Wire> ExternalEngine<G> {
         let settings = [turn, limits.memory, limits.nodes, limits.depth.map(u64::from)];
         let mut lines = String::new();
         if self.settings.replace(settings) != Some(settings) {
+            let increment = Some(millis(limits.increment)).filter(|&increment| increment > 0);
             lines = self.launch.info_lines(&[
                 (InfoKey::MaxMemory, limits.memory.or(Some(0))),
                 (InfoKey::TimeoutMatch, left.or(Some(0))),
                 // With only a game clock, an engine must not keep its own default for the turn.
                 (InfoKey::TimeoutTurn, turn.or(left)),
+                (InfoKey::TimeIncrement, increment),
                 (InfoKey::GameType, Some(1)),
                 (InfoKey::Rule, position.rule_code().map(u64::from)),
                 (InfoKey::MaxNode, limits.nodes),
@@ -138,6 +142,7 @@ impl<G: Wire> ExternalEngine<G> {
         Timeout {
             started: limits.started.unwrap_or(timeout.started),
             memory: limits.memory,
+            hang_limit: self.launch.hang_limit,
             ..timeout
         }
     }

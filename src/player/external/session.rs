@@ -16,6 +16,9 @@ const TICK: Duration = Duration::from_millis(25);
 /// How long an engine has to obey `YXSTOP` or `END`, or to finish dying.
 const GRACE: Duration = Duration::from_millis(300);
 
+/// How long an engine that has closed its input has to answer what it read before, or to end.
+const AFTER_CLOSING: Duration = Duration::from_secs(2);
+
 /// What a line means to whoever asked.
 pub(crate) enum Heard<T> {
     Nothing,
@@ -35,6 +38,8 @@ pub(crate) struct Timeout<'a> {
     pub(crate) started: Instant,
     pub(crate) limit: Option<Duration>,
     pub(crate) tolerance: Duration,
+    /// How long to wait if there is no `limit`.
+    pub(crate) hang_limit: Option<Duration>,
     /// How long to go on waiting after an `ERROR` or `UNKNOWN` line, which may be mere noise.
     pub(crate) after_error: Duration,
     pub(crate) memory: Option<u64>,
@@ -51,7 +56,16 @@ impl<'a> Timeout<'a> {
         stop: &'a StopSignal,
     ) -> Self {
         let started = Instant::now();
-        Self { started, limit, tolerance, after_error, memory: None, stop, is_start_up: false }
+        Self {
+            started,
+            limit,
+            tolerance,
+            hang_limit: None,
+            after_error,
+            memory: None,
+            stop,
+            is_start_up: false,
+        }
     }
 
     pub(super) fn start_up(limit: Duration, after_error: Duration, stop: &'a StopSignal) -> Self {
@@ -59,21 +73,24 @@ impl<'a> Timeout<'a> {
     }
 
     fn remaining(&self) -> Duration {
-        let allowed = self.limit.unwrap_or(Duration::MAX).saturating_add(self.tolerance);
-        allowed.saturating_sub(self.started.elapsed())
+        let allowed = self.limit.map(|limit| limit.saturating_add(self.tolerance));
+        allowed.or(self.hang_limit).unwrap_or(Duration::MAX).saturating_sub(self.started.elapsed())
     }
 
-    fn forfeit(&self) -> Forfeit {
+    fn forfeit(&self, last_line: Option<&str>) -> Forfeit {
         let times = [self.started.elapsed(), self.limit.unwrap_or_default(), self.tolerance];
         let [waited, limit, tolerance] = times.map(|time| time.as_millis());
         let detail = if self.is_start_up {
             format!("no OK after {waited} ms, with a start-up limit of {limit} ms")
+        } else if self.limit.is_none() {
+            format!("no move after {waited} ms with no clock, which --hang-ms takes for a hang")
         } else {
             format!(
                 "no move after {waited} ms, with a limit of {limit} ms and {tolerance} ms of tolerance"
             )
         };
-        Forfeit::new(Reason::Timeout, detail)
+        let quote = last_line.map(|line| format!("; its last line was: {line:.200}"));
+        Forfeit::new(Reason::Timeout, detail + &quote.unwrap_or_default())
     }
 }
 
@@ -87,7 +104,8 @@ impl Session {
     pub(crate) fn start(launch: &Launch) -> Result<Self, Forfeit> {
         let start = || {
             let (process, stderr) = Process::spawn(&mut launch.command()?)?;
-            Ok(Self { process, output: Output::new(), transcript: Transcript::reading(stderr)? })
+            let transcript = Transcript::reading(stderr, launch.tap.clone())?;
+            Ok(Self { process, output: Output::new(), transcript })
         };
         start().map_err(|cause: std::io::Error| {
             let program = launch.program();
@@ -114,7 +132,7 @@ impl Session {
                 match hear(&line) {
                     Heard::Answer(answer) => return self.check_memory(timeout).and(answer),
                     Heard::Prompt(lines) => self.send(&lines)?,
-                    Heard::Nothing => wait.note(trimmed(&line)),
+                    Heard::Nothing => wait.note(line),
                 }
             }
             self.read_more(&mut wait).inspect_err(|_| {
@@ -130,7 +148,7 @@ impl Session {
         let timeout = wait.timeout;
         let remaining = wait.remaining();
         if remaining.is_zero() {
-            return Err(wait.refusal().unwrap_or_else(|| timeout.forfeit()));
+            return Err(wait.forfeit());
         }
         if timeout.stop.is_raised() && wait.stopped.is_none() {
             wait.stopped = Some(Instant::now());
@@ -140,6 +158,9 @@ impl Session {
         }
         let has_ended = wait.is_tick() && {
             self.check_memory(timeout)?;
+            if self.process.has_closed_input() {
+                wait.input_closed.get_or_insert_with(Instant::now);
+            }
             self.process.exit_status(Duration::ZERO).is_some()
         };
         // A child of the engine's may hold the pipe open, so silence after the exit is an end too.
@@ -194,6 +215,7 @@ impl Session {
 
     /// Asks the engine to quit. Dropping a session kills it without asking.
     pub(super) fn end(mut self) {
+        self.process.note_descendants();
         let _ = self.send(&Keyword::End.alone());
         self.process.finish(GRACE);
     }
@@ -205,21 +227,35 @@ struct Wait<'a> {
     last_tick: Instant,
     stopped: Option<Instant>,
     complaint: Option<(Instant, String)>,
+    input_closed: Option<Instant>,
+    last_line: Option<String>,
 }
 
 impl<'a> Wait<'a> {
     fn new(timeout: &'a Timeout) -> Self {
-        Self { timeout, last_tick: Instant::now(), stopped: None, complaint: None }
+        let (stopped, complaint, input_closed, last_line) = Default::default();
+        Self { timeout, last_tick: Instant::now(), stopped, complaint, input_closed, last_line }
     }
 
     /// Remembers the latest complaint. A report after one shows that the engine is thinking anyway.
-    fn note(&mut self, line: &str) {
+    fn note(&mut self, whole_line: String) {
+        let line = trimmed(&whole_line);
         if Reply::is_refusal(line) {
             let since = self.complaint.take().map_or_else(Instant::now, |(since, _)| since);
             self.complaint = Some((since, format!("it answered: {line:.200}")));
         } else if Reply::Message.text_in(line).is_some() {
             self.complaint = None;
         }
+        if !line.is_empty() {
+            self.last_line = Some(whole_line);
+        }
+    }
+
+    /// Why no answer came in time.
+    fn forfeit(&self) -> Forfeit {
+        let closed = || Some(Forfeit::new(Reason::Protocol, "it closed its input"));
+        let fault = self.refusal().or_else(|| self.input_closed.and(closed()));
+        fault.unwrap_or_else(|| self.timeout.forfeit(self.last_line.as_deref().map(trimmed)))
     }
 
     fn refusal(&self) -> Option<Forfeit> {
@@ -229,7 +265,9 @@ impl<'a> Wait<'a> {
     fn remaining(&self) -> Duration {
         let complained =
             self.complaint.as_ref().map(|&(since, _)| (since, self.timeout.after_error));
-        let others = [complained, self.stopped.map(|since| (since, GRACE))].into_iter().flatten();
+        let closed = self.input_closed.map(|since| (since, AFTER_CLOSING));
+        let others =
+            [complained, closed, self.stopped.map(|since| (since, GRACE))].into_iter().flatten();
         others
             .map(|(since, allowed)| allowed.saturating_sub(since.elapsed()))
             .fold(self.timeout.remaining(), Duration::min)

@@ -1,5 +1,6 @@
 //! The latest of what passed between the manager and an engine, in bounded memory.
 
+use super::Tap;
 use std::collections::VecDeque;
 use std::io::Read;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -40,20 +41,28 @@ pub(crate) struct Transcript {
     exchange: Tail,
     errors: Arc<Mutex<Tail>>,
     reader: JoinHandle<()>,
+    tap: Option<Tap>,
 }
 
 impl Transcript {
     /// Drains `stderr` on a thread of its own, which ends when the engine does.
-    pub(super) fn reading(mut stderr: impl Read + Send + 'static) -> std::io::Result<Self> {
+    pub(super) fn reading(
+        mut stderr: impl Read + Send + 'static,
+        tap: Option<Tap>,
+    ) -> std::io::Result<Self> {
         let errors = Arc::new(Mutex::new(Tail::new(ERROR_BYTES)));
-        let shared = Arc::clone(&errors);
+        let (shared, error_tap) = (Arc::clone(&errors), tap.clone());
         let reader = thread::Builder::new().spawn(move || {
             let mut buffer = vec![0; 16 << 10];
             while let Ok(length @ 1..) = stderr.read(&mut buffer) {
                 shared.lock().unwrap_or_else(PoisonError::into_inner).add(&buffer[..length]);
+                if let Some(tap) = &error_tap {
+                    let text = String::from_utf8_lossy(&buffer[..length]);
+                    text.lines().for_each(|line| tap.add("! ", line));
+                }
             }
         })?;
-        Ok(Self { exchange: Tail::new(EXCHANGE_BYTES), errors, reader })
+        Ok(Self { exchange: Tail::new(EXCHANGE_BYTES), errors, reader, tap })
     }
 
     pub(super) fn sent(&mut self, lines: &str) {
@@ -65,6 +74,9 @@ impl Transcript {
     }
 
     fn add(&mut self, mark: &str, line: &str) {
+        if let Some(tap) = &self.tap {
+            tap.add(mark, line);
+        }
         for part in [mark, line, "\n"] {
             self.exchange.add(part.as_bytes());
         }

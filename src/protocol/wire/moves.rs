@@ -40,6 +40,11 @@ pub trait Wire: Game<Move: FromStr> {
     /// `None` for a line that is not a move, and an error for a move that no board has.
     fn read_move(line: &str) -> Option<Result<Self::Move, String>>;
 
+    /// A move in the line of play of a report.
+    fn read_reported(word: &str) -> Option<Self::Move> {
+        word.parse().ok()
+    }
+
     /// The lines between `BOARD` and `DONE`.
     fn board_lines(&self) -> Vec<String>;
 
@@ -85,6 +90,7 @@ impl Wire for gomoku::Position {
         let (x, y) = line.split_once(',')?;
         Some(match (coordinate(x)?, coordinate(y)?) {
             (Ok(x), Ok(y)) => Ok(Point::new(x, y)),
+            _ if [x.trim(), y.trim()] == ["-1"; 2] => Err("passed, which is not allowed".into()),
             _ => Err(off_board(line)),
         })
     }
@@ -117,6 +123,11 @@ impl Wire for connect4::Position {
 
     fn read_move(line: &str) -> Option<Result<Column, String>> {
         Some(coordinate(line)?.map(Column).map_err(|()| off_board(line)))
+    }
+
+    /// Reports count columns from zero, as moves do.
+    fn read_reported(word: &str) -> Option<Column> {
+        Self::read_move(word)?.ok()
     }
 
     fn board_lines(&self) -> Vec<String> {

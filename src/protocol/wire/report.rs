@@ -28,13 +28,13 @@ pub(crate) fn read<G: Wire>(text: &str) -> (Option<Score>, Option<Report<G::Move
         digits.parse::<u64>().unwrap_or(0).saturating_mul(scale)
     };
     let last_field = text.rsplit('|').next().unwrap_or_default().split_whitespace();
-    let mut line = after(&["pv"]).chain(last_field).map_while(|word| word.parse().ok());
+    let mut line = after(&["pv"]).chain(last_field).map_while(G::read_reported);
     let report = line.next().map(|best_move| Report {
         best_move,
         continuation: line.collect(),
         score,
         depth: number(&["depth", "dep"]) as u32,
-        nodes: number(&["nodes", "node", "nd"]),
+        nodes: number(&["nodes", "node", "nd", "n"]),
         time: Duration::from_millis(number(&["time", "tm"])),
     });
     (Some(score), report)
@@ -54,6 +54,13 @@ mod tests {
     fn our_own_report_reads_back() {
         let text = "depth 12 score +M7 nodes 81234 time 187 pv h8 i9 j8";
         assert_eq!(read::<Position>(text).1.unwrap().to_string(), text);
+    }
+
+    #[test]
+    fn a_connect_four_line_has_the_columns_that_the_engine_named() {
+        use crate::connect4::{Column, Position};
+        let (_, report) = read::<Position>("depth 3 score 5 nodes 9 time 1 pv 3 0 6");
+        assert_eq!(report.unwrap().line(), [3, 0, 6].map(Column));
     }
 
     #[test]

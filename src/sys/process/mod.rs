@@ -71,6 +71,18 @@ impl Process {
         self.link.peak_memory()
     }
 
+    /// Whether the program is known to have closed its end of its input.
+    pub(crate) fn has_closed_input(&self) -> bool {
+        self.link.has_closed_input()
+    }
+
+    /// Notes what the program has started, which can no longer be traced to it once it has ended.
+    pub(crate) fn note_descendants(&mut self) {
+        // On Windows the job object knows them.
+        #[cfg(unix)]
+        self.link.note_descendants();
+    }
+
     pub(crate) fn close_input(&mut self) {
         self.link.close_input();
     }

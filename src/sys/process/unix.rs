@@ -15,6 +15,8 @@ pub(super) struct Link {
     /// The program's process id, and so its group's.
     group: libc::pid_t,
     warden: Option<Child>,
+    /// Those that the program had when it was asked to end.
+    descendants: Vec<libc::pid_t>,
     input: Option<ChildStdin>,
     output: ChildStdout,
     buffer: Vec<u8>,
@@ -30,6 +32,7 @@ impl Link {
         Ok(Self {
             group,
             warden: warden(group).ok(),
+            descendants: Vec::new(),
             input: Some(input),
             output,
             buffer: vec![0; 16 << 10],
@@ -38,6 +41,14 @@ impl Link {
 
     pub(super) fn send(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.input.as_mut().ok_or(ErrorKind::BrokenPipe)?.write_all(bytes)
+    }
+
+    pub(super) fn has_closed_input(&self) -> bool {
+        self.input.as_ref().is_some_and(|input| crate::sys::has_no_reader(input.as_raw_fd()))
+    }
+
+    pub(super) fn note_descendants(&mut self) {
+        self.descendants = self.family().split_off(1);
     }
 
     pub(super) fn close_input(&mut self) {
@@ -69,7 +80,8 @@ impl Link {
 
     pub(super) fn kill_all(&mut self) {
         // A descendant may have left the group, as one under `timeout` does.
-        for target in self.family().into_iter().skip(1).chain([-self.group]) {
+        let descendants = self.family().into_iter().skip(1).chain(self.descendants.drain(..));
+        for target in descendants.chain([-self.group]) {
             // SAFETY: the call takes no pointers. The warden keeps the group's id from reuse.
             unsafe { libc::kill(target, libc::SIGKILL) };
         }

@@ -91,6 +91,7 @@ impl<G: BoardGame> State<G> {
         let how = match ending.reason {
             Reason::Line | Reason::Unstated => String::new(),
             Reason::Resign => format!(": {loser} resigned"),
+            Reason::Adjudicated => " by adjudication".into(),
             Reason::Timeout => format!(": {loser} ran out of time"),
             Reason::Foul => format!(": {loser} played a forbidden point"),
             reason => format!(": {loser} forfeits ({reason}: {})", printable(&ending.detail)),

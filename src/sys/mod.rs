@@ -103,6 +103,24 @@ mod pages {
     }
 }
 
+/// Asks for the pages of memory that is about to be filled all at once, which on Linux takes far
+/// less time than a fault for each.
+pub(crate) fn populate<T>(memory: &mut [T]) {
+    #[cfg(target_os = "linux")]
+    {
+        const PAGE_BYTES: usize = 4096;
+        let (start, bytes) = (memory.as_mut_ptr().cast::<u8>(), size_of_val(memory));
+        let skipped = start.align_offset(PAGE_BYTES).min(bytes);
+        // SAFETY: the range lies in the slice, and the call changes no byte of it. It is a hint, so
+        // failure is harmless.
+        unsafe {
+            libc::madvise(start.add(skipped).cast(), bytes - skipped, libc::MADV_POPULATE_WRITE)
+        };
+    }
+    #[cfg(not(target_os = "linux"))]
+    let _ = memory;
+}
+
 /// Waits until nobody reads standard output any more, which for a file is for ever. Returns false
 /// if the system cannot tell without writing, as Windows cannot.
 pub(crate) fn wait_for_output_to_close() -> bool {

@@ -203,8 +203,11 @@ impl ClassTable {
                     ways[self.derive(next, side, known).ungraded() as usize] += 1;
                 }
             }
-            self.classes[side][shape] = self.classify(window, side, |class| ways[class as usize]);
-            known[shape] = true;
+            let class = self.classify(window, side, |class| ways[class as usize]);
+            // A line makes the same when it is read from its other end.
+            for shape in [shape, shape % VIEWS * VIEWS + shape / VIEWS] {
+                (self.classes[side][shape], known[shape]) = (class, true);
+            }
         }
         self.classes[side][shape]
     }

@@ -108,14 +108,22 @@ impl Patterns {
     }
 
     fn build(classes: &ClassTable) -> Self {
-        let fifths = if classes.reach().any(|offset| offset > Arm::LENGTH) { 4 } else { 1 };
-        let halves = Arm::COUNT * fifths;
+        let has_fifths = classes.reach().any(|offset| offset > Arm::LENGTH);
+        // A side sees nothing past an enemy stone or a wall, so behind most arms no fifth cell
+        // matters. Each other arm has a number for each of that cell's four contents.
+        let mut starts = [0; Arm::COUNT + 1];
+        for arm in Arm::all() {
+            let sees_past = |side: Side| arm.cells().all(|cell| cell != Some(!side));
+            let is_whole = arm.cells().count() == Arm::LENGTH as usize;
+            let is_open = has_fifths && is_whole && Side::BOTH.into_iter().any(sees_past);
+            starts[arm.index() + 1] = starts[arm.index()] + if is_open { 4 } else { 1 };
+        }
+        let halves = starts[Arm::COUNT];
+        let numbers = |arm: Arm| starts[arm.index()]..starts[arm.index() + 1];
         let number = |half: usize, sign: i32| {
             let window = Window::from_halves(half, half);
-            let arm = Arm::of(window, sign);
-            let is_whole = arm.cells().count() == Arm::LENGTH as usize;
-            let fifth = if is_whole { window.at(5 * sign).index() % fifths } else { 0 };
-            (arm.index() * fifths + fifth) as u16
+            let numbers = numbers(Arm::of(window, sign));
+            (numbers.start + window.at(5 * sign).index() % numbers.len()) as u16
         };
         let [before, after]: [[u16; Window::HALVES]; 2] =
             [-1, 1].map(|sign| std::array::from_fn(|half| number(half, sign)));
@@ -126,7 +134,6 @@ impl Patterns {
         });
 
         let (mut ids, mut all) = (vec![PatternId::default(); halves * halves], Vec::new());
-        let numbers = |arm: Arm| arm.index() * fifths..(arm.index() + 1) * fifths;
         for arms in Arm::all().flat_map(|a| Arm::all().take(a.index() + 1).map(move |b| [a, b])) {
             let first = all.len();
             for (a, b) in numbers(arms[0]).flat_map(|a| numbers(arms[1]).map(move |b| (a, b))) {

@@ -7,6 +7,7 @@ use crate::game::Side;
 use crate::gomoku::Rule;
 use crate::gomoku::flags::{Knights, PatternId, Patterns};
 use crate::simd::Block;
+use crate::sys;
 use std::array::from_fn;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -41,6 +42,7 @@ impl Evaluator {
         let (shape, patterns) = (network.shape(), Patterns::of(rule));
         let blocks = shape.blocks();
         let mut vectors = Vec::with_capacity((Knights::COUNT + patterns.all().len()) * blocks);
+        sys::populate(vectors.spare_capacity_mut());
         for embeddings in feature_embeddings(shape, rule) {
             vectors.extend((0..blocks).map(|block| {
                 Vector(embeddings.map(|rows| {

@@ -113,7 +113,7 @@ mod faulty {
     fn a_command_that_breaks_it_fails_only_the_habits_that_send_it() {
         let options = format!("{AMPLE} --rule freestyle");
         for (pattern, names, managers) in [
-            ("BEGIN", &["begin", "burst"][..], "Piskvork, c-gomoku-cli, qpiskvork"),
+            ("BEGIN", &["begin", "burst"][..], "Piskvork, c-gomoku-cli, qpiskvork, pygomo"),
             ("TURN*[!0-9]", &["crlf"], "Piskvork, GomocupJudge, qpiskvork"),
             ("turn*", &["lower-case"], "Yixin-Board"),
             ("'INFO evaluate'*", &["odd-info"], "Piskvork"),
@@ -121,8 +121,9 @@ mod faulty {
             (
                 "19,0,?",
                 &["size-20"],
-                "Piskvork, GomocupJudge, c-gomoku-cli, qpiskvork, Yixin-Board",
+                "Piskvork, GomocupJudge, c-gomoku-cli, qpiskvork, Yixin-Board, pygomo",
             ),
+            ("'INFO TIMEOUT_TURN'*", &["upper-case"], "pygomo"),
         ] {
             let evidence = ["it played 99,99", &format!("would mind: {managers}\n"), "< 99,99\n"];
             mishearing(pattern, BREAK_DOWN, &options).fails(names, &evidence);
@@ -168,16 +169,28 @@ mod faulty {
             (
                 "case $line in [0-9]*) line=\"$line good\";; esac",
                 "replies",
-                "GomocupJudge, c-gomoku-cli",
+                "GomocupJudge, c-gomoku-cli, pygomo",
             ),
-            ("case $line in MESSAGE*) line=MESSAGE;; esac", "chatter", "Piskvork"),
-            ("[ \"$line\" != OK ] || say Welcome", "chatter", "Piskvork, qpiskvork"),
+            ("case $line in *score*) line=MESSAGE;; esac", "chatter", "Piskvork"),
+            ("[ \"$line\" != OK ] || say Welcome", "chatter", "Piskvork, qpiskvork, pygomo"),
+            ("case $line in *n/ms*) continue;; esac", "search-info", "pygomo"),
             ("echo thinking >&2", "stderr", "Piskvork"),
             ("printf '%s\\r' \"$line\"; continue", "line-ends", "GomocupJudge, c-gomoku-cli"),
             ("[ \"$line\" != OK ] || { printf 'OK\\r\\n'; continue; }", "line-ends", "qpiskvork"),
         ] {
             misspeaking(fault).fails(&[name], &[&format!("would mind: {managers}\n")]);
         }
+    }
+
+    #[test]
+    fn an_answer_to_stop_is_found() {
+        let on_output = "say \"$line\"; case $line in [0-9]*) [ ! -e \"$MARK\" ] || say UNKNOWN; rm -f \"$MARK\";; esac; continue";
+        let engine = engine(GOMOKU, "[ \"$line\" != STOP ] || : >\"$MARK\"", on_output);
+        let folder = tempfile::tempdir().unwrap();
+        let mark = format!("MARK={}", folder.path().join("stopped").display());
+        let engine = format!("env {} {engine}", shell_words::quote(&mark));
+        Report::of(&engine, &format!("{AMPLE} --manager pygomo --rule 0 --size 15"))
+            .fails(&["stop"], &["shifts every later reply"]);
     }
 
     #[test]

@@ -39,7 +39,7 @@ fn a_piped_script_gets_every_answer_in_full() {
 
 #[test]
 fn move_now_ends_a_search_whenever_it_comes() {
-    for stop in ["YXSTOP", "info timeout_turn 0"] {
+    for stop in ["YXSTOP", "STOP", "info timeout_turn 0"] {
         let mut engine = Conversation::start(GOMOKU);
         assert_eq!(engine.ask(&format!("{ENDLESS}TURN 3,3\nABOUT")), "OK");
         engine.keep_sending(stop);
@@ -242,7 +242,7 @@ fn random_input_gets_only_protocol_replies() {
             let starts = ["MESSAGE ", "ERROR ", "UNKNOWN ", "FORBID ", "name=\""];
             let has_text = |start: &&str| line.len() > start.len() && line.starts_with(start);
             assert!(
-                ["OK", "SWAP"].contains(&line.as_str())
+                ["OK", "SWAP", "-1,-1"].contains(&line.as_str())
                     || line.split(' ').all(|word| as_move(word).is_some())
                     || starts.iter().any(has_text),
                 "{line}"

@@ -237,10 +237,17 @@ fn the_table_outlasts_start_for_yixin_board_until_it_is_cleared() {
 
 #[test]
 fn a_comment_for_the_database_is_not_taken_for_commands() {
-    let lines = replies(
-        "START 15 / yxedittextdatabase \"The / end of it / start here\"7,7 / 8,8 / done / hello",
-    );
-    assert_eq!(lines[2..], ["UNKNOWN command 'hello'"]);
+    let long = format!(r#"yxedittextdatabase "{}"done"#, "x".repeat(60_000));
+    for text in [
+        r#"yxedittextdatabase "The / end of it / start here"7,7 / 8,8 / done"#,
+        r#"yxedittextdatabase "a \" / end / Begin / done / stop / INFO max_depth 1 / \\"done"#,
+        &long,
+        "yxhashload / end / INFO rule 0 / done",
+    ] {
+        let lines = replies(&format!("INFO max_depth 2 / START 15 / {text} / hello / TURN 7,7"));
+        assert_eq!((lines.len(), lines[2].as_str()), (5, "UNKNOWN command 'hello'"), "{lines:?}");
+        assert_eq!(field(&lines[3], "depth"), "2");
+    }
 }
 
 /// An engine that has just moved, and the file that it logs to.

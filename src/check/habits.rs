@@ -1,10 +1,10 @@
 //! What the managers do to an engine, one habit at a time, each on a new process.
 
 use super::manager::Fault;
-use super::manager::Manager::{self, CGomokuCli, Judge, Piskvork, Qpiskvork, YixinBoard};
+use super::manager::Manager::{self, CGomokuCli, Judge, Piskvork, Pygomo, Qpiskvork, YixinBoard};
 use super::positions::{Positions, holds};
 use super::probe::{AMPLE_MS, Clocks, Probe};
-use super::reading::quoted;
+use super::reading::{is_search_info, quoted};
 use super::report::Verdict;
 use crate::player::Playable;
 use crate::player::external::session::Heard;
@@ -54,8 +54,8 @@ impl<G: Playable> Habit<G> {
         vec![
             habit(Self::START, "START gets OK", ALL, start),
             habit(Self::PLAY, "BOARD and TURN get legal moves", ALL, play),
-            habit("begin", "BEGIN opens a game", &[Piskvork, CGomokuCli, Qpiskvork], begin),
-            habit("first-turn", "TURN opens a game", &[Piskvork, Qpiskvork], first_turn),
+            habit("begin", "BEGIN opens a game", &[Piskvork, CGomokuCli, Qpiskvork, Pygomo], begin),
+            habit("first-turn", "TURN opens a game", &[Piskvork, Qpiskvork, Pygomo], first_turn),
             habit(
                 "empty-board",
                 "BOARD with no stones opens a game",
@@ -75,10 +75,22 @@ impl<G: Playable> Habit<G> {
                 &[CGomokuCli, YixinBoard],
                 start_again,
             ),
-            habit("restart", "RESTART clears the board, or is refused", &[Piskvork], restart),
-            habit("takeback", "TAKEBACK removes the stone, or is refused", &[Piskvork], takeback),
+            habit(
+                "restart",
+                "RESTART clears the board, or is refused",
+                &[Piskvork, Pygomo],
+                restart,
+            ),
+            habit(
+                "takeback",
+                "TAKEBACK removes the stone, or is refused",
+                &[Piskvork, Pygomo],
+                takeback,
+            ),
             habit("lower-case", "commands may be in lower case", &[YixinBoard], lower_case),
             habit("yxstop", "yxstop ends a long search with a move", &[YixinBoard], yxstop),
+            habit("stop", "so does STOP, and RESTART may follow it", &[Pygomo], stop),
+            habit("upper-case", "the keys of INFO may be in upper case", &[Pygomo], upper_case),
             habit("turn-clock", "moves keep to timeout_turn", REFEREES, turn_clock),
             habit("zero-turn", "timeout_turn 0 means at once", STRICT, zero_turn),
             habit("match-clock", "moves keep to a short time_left", TIMEKEEPERS, match_clock),
@@ -98,13 +110,24 @@ impl<G: Playable> Habit<G> {
         Self { name, claim, managers, positions, replay: puzzles }
     }
 
+    pub(super) fn of_search_info(positions: Positions<G>) -> Self {
+        let claim = "a MESSAGE gives the depth, the score and the line".into();
+        Self {
+            name: "search-info".into(),
+            claim,
+            managers: &[Pygomo],
+            positions,
+            replay: search_info,
+        }
+    }
+
     pub(super) fn of_size(side: u8, positions: Positions<G>) -> Self {
         let (name, claim) = (format!("size-{side}"), format!("it plays on all of {side}x{side}"));
         Self { name, claim, managers: Manager::ALL, positions, replay: crowded }
     }
 }
 
-/// Piskvork waits for `OK` as long as it takes, and the others but c-gomoku-cli do not wait.
+/// Piskvork and pygomo wait long for `OK`, c-gomoku-cli briefly, and the others not at all.
 fn start<G: Playable>(probe: &mut Probe<G>) -> Replayed {
     let (command, limit) = (probe.positions.empty.start_command(), probe.setup.launch.start_up);
     let answer = probe.confirm(&command, limit);
@@ -116,7 +139,7 @@ fn start<G: Playable>(probe: &mut Probe<G>) -> Replayed {
         Ok(_) => Ok(PASS),
         Err(forfeit) if forfeit.reason == Reason::Timeout => {
             let cause = format!("{}; is each line ended and flushed?", forfeit.detail);
-            Err(Fault::new(cause, &[Piskvork, CGomokuCli]))
+            Err(Fault::new(cause, &[Piskvork, CGomokuCli, Pygomo]))
         }
         Err(forfeit) => Err(probe.fault(forfeit.detail)),
     }
@@ -267,7 +290,8 @@ fn lower_case<G: Playable>(probe: &mut Probe<G>) -> Replayed {
     play_on(probe, &[])
 }
 
-fn yxstop<G: Playable>(probe: &mut Probe<G>) -> Replayed {
+/// Begins a long search, and ends it with `command`.
+fn interrupt<G: Playable>(probe: &mut Probe<G>, command: &str) -> Replayed {
     probe.clocks = Clocks { turn: LONG_TURN, left_ms: NO_LIMIT };
     probe.new_game()?;
     probe.position = probe.positions.opening.clone();
@@ -275,7 +299,43 @@ fn yxstop<G: Playable>(probe: &mut Probe<G>) -> Replayed {
     probe.tell(&probe.position.board_request());
     probe.flush()?;
     std::thread::sleep(Duration::from_millis(200));
-    probe.expect_move(&Keyword::YxStop.alone().to_lowercase(), Duration::ZERO).map(|_| PASS)
+    probe.expect_move(command, Duration::ZERO).map(|_| PASS)
+}
+
+fn yxstop<G: Playable>(probe: &mut Probe<G>) -> Replayed {
+    interrupt(probe, &Keyword::YxStop.alone().to_lowercase())
+}
+
+/// pygomo takes an answer to `STOP` for that of its next command, and each later answer too is then
+/// one behind. Here such an answer looks like a refusal of `RESTART`, which is tried once more.
+fn stop<G: Playable>(probe: &mut Probe<G>) -> Replayed {
+    interrupt(probe, "STOP\n")?;
+    let restart = Keyword::Restart.alone();
+    if !probe.obeys(&restart)? && probe.obeys(&restart)? {
+        return Err(probe.fault("it answered STOP, which shifts every later reply"));
+    }
+    Ok(PASS)
+}
+
+/// An engine that misses the second limit keeps to the first, which is far too long.
+fn upper_case<G: Playable>(probe: &mut Probe<G>) -> Replayed {
+    probe.start()?;
+    probe.info(InfoKey::TimeoutTurn, LONG_TURN.as_millis());
+    probe.flush()?;
+    probe.spelling = str::to_ascii_uppercase;
+    probe.settings();
+    probe.board(probe.positions.opening.clone()).map(|_| PASS)
+}
+
+fn search_info<G: Playable>(probe: &mut Probe<G>) -> Replayed {
+    probe.open()?;
+    let exchange = probe.session.transcript.lines();
+    let mut messages =
+        exchange.iter().filter_map(|line| Reply::Message.text_in(line.strip_prefix("< ")?));
+    if messages.any(is_search_info) {
+        return Ok(PASS);
+    }
+    Err(probe.fault("no MESSAGE had the form: depth D-S ev V n N n/ms R tm T pv h8 i9"))
 }
 
 /// Opens a game and plays on, with each of so many moves held against the clocks.

@@ -1,9 +1,9 @@
-//! The five managers: the rules that each knows, and how late each lets a move be.
+//! The managers: the rules that each knows, and how late each lets a move be.
 
 use crate::gomoku::Rule;
 use std::time::Duration;
 
-/// A GUI or a referee that drives engines.
+/// A GUI, a referee or a client library that drives engines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, strum::Display)]
 pub(crate) enum Manager {
     Piskvork,
@@ -16,6 +16,8 @@ pub(crate) enum Manager {
     Qpiskvork,
     #[strum(to_string = "Yixin-Board")]
     YixinBoard,
+    #[strum(to_string = "pygomo")]
+    Pygomo,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,8 +27,14 @@ pub(super) enum Clock {
 }
 
 impl Manager {
-    pub(crate) const ALL: &[Self] =
-        &[Self::Piskvork, Self::Judge, Self::CGomokuCli, Self::Qpiskvork, Self::YixinBoard];
+    pub(crate) const ALL: &[Self] = &[
+        Self::Piskvork,
+        Self::Judge,
+        Self::CGomokuCli,
+        Self::Qpiskvork,
+        Self::YixinBoard,
+        Self::Pygomo,
+    ];
     /// The largest of the tolerances. c-gomoku-cli also allows it for `OK` and for `ABOUT`.
     pub(super) const MOST_TOLERANCE: Duration = Duration::from_secs(3);
 
@@ -34,7 +42,9 @@ impl Manager {
     pub(super) fn refereeing(rule: Rule) -> &'static [Self] {
         match rule {
             Rule::Freestyle | Rule::Standard => Self::ALL,
-            Rule::Renju => &[Self::Piskvork, Self::Judge, Self::CGomokuCli, Self::Qpiskvork],
+            Rule::Renju => {
+                &[Self::Piskvork, Self::Judge, Self::CGomokuCli, Self::Qpiskvork, Self::Pygomo]
+            }
             Rule::Caro | Rule::StandardCaro => &[Self::Piskvork, Self::Judge, Self::Qpiskvork],
         }
     }
@@ -46,7 +56,7 @@ impl Manager {
             Self::Piskvork | Self::Judge => Some(Duration::from_secs(1)),
             Self::CGomokuCli => Some(Self::MOST_TOLERANCE),
             Self::Qpiskvork => (clock == Clock::Match).then_some(Duration::ZERO),
-            Self::YixinBoard => None,
+            Self::YixinBoard | Self::Pygomo => None,
         }
     }
 

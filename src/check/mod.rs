@@ -51,6 +51,7 @@ impl CheckSetup {
     pub(crate) fn check_gomoku(&self, sizes: &[Size], rules: &[Rule], show: Show) -> Findings {
         let board = positions::gomoku;
         let mut habits = Habit::general(&board(sizes[0], rules[0]));
+        habits.push(Habit::of_search_info(board(sizes[0], rules[0])));
         habits.extend(
             sizes[1..].iter().map(|&size| Habit::of_size(size.width(), board(size, rules[0]))),
         );

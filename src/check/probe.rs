@@ -220,7 +220,8 @@ impl<'a, G: Playable> Probe<'a, G> {
         let answer = self.ask(request, limit, |line, flaw| {
             if let Some(suggested) = Reply::Suggest.text_in(line) {
                 // Only Piskvork answers it.
-                let others = [Manager::Judge, Manager::CGomokuCli, Manager::Qpiskvork];
+                let others =
+                    [Manager::Judge, Manager::CGomokuCli, Manager::Qpiskvork, Manager::Pygomo];
                 *flaw = Some(Fault::new("it said SUGGEST for a move", &others));
                 return Heard::Prompt(Keyword::Play.with(suggested));
             }

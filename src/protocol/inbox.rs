@@ -5,6 +5,7 @@
 //! whole must get every answer at full thinking time, so a line that arrives with the request,
 //! before the search is [`GRACE`] old, is treated more narrowly than one that comes later.
 
+use super::free_text::{FreeText, MAX_TEXT_BYTES};
 use super::wire::InfoKey;
 use super::wire::command::{Keyword, Line, MAX_LINE_BYTES};
 use crate::notation::lines::{LineSplitter, RawLine};
@@ -61,15 +62,20 @@ impl Inbox {
         let writer = inbox.clone();
         std::thread::spawn(move || {
             let mut input = BufReader::new(Timed { input, last_read: Instant::now() });
-            let mut lines = LineSplitter::new(MAX_LINE_BYTES);
+            let (mut lines, mut text) = (LineSplitter::new(MAX_TEXT_BYTES), FreeText::default());
             // An input that fails has ended.
-            while let Some(RawLine { bytes, is_cut }) =
+            while let Some(RawLine { bytes, .. }) =
                 lines.next(&mut input).ok().flatten().or_else(|| lines.take_unfinished())
             {
-                let line = Line::parse(&bytes, is_cut);
-                if line != Line::Blank {
+                if !bytes.trim_ascii().is_empty() {
                     log::info!("< {}", bytes[..bytes.len().min(200)].escape_ascii());
-                    writer.deliver(line, input.get_ref().last_read);
+                }
+                for part in text.around(&bytes) {
+                    let kept = &part[..part.len().min(MAX_LINE_BYTES)];
+                    let line = Line::parse(kept, kept.len() < part.len());
+                    if line != Line::Blank {
+                        writer.deliver(line, input.get_ref().last_read);
+                    }
                 }
             }
             let mut state = writer.state();

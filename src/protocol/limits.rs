@@ -28,6 +28,11 @@ impl InfoLimits {
             Ok(InfoKey::TimeoutTurn) if value >= 0 => self.search.turn_time = Some(millis),
             Ok(InfoKey::TimeoutMatch) if value >= 0 => {
                 self.whole_match = unless_zero.and(Some(millis));
+                // A `time_left` from before may be that of another game. Only with increments can
+                // the clock be past the time that the game began with.
+                if self.whole_match.is_some() && self.search.increment.is_zero() {
+                    self.time_left = self.time_left.min(self.whole_match);
+                }
             }
             Ok(InfoKey::TimeLeft) => {
                 self.time_left = (value < UNLIMITED_MS.into()).then_some(millis);
@@ -62,9 +67,8 @@ impl InfoLimits {
     }
 
     pub(super) fn limits(&self) -> Limits {
-        // Increments can carry the clock past the time that the game began with.
-        let is_capped = self.search.increment.is_zero() || self.time_left.is_none();
-        let clock = self.time_left.into_iter().chain(self.whole_match.filter(|_| is_capped)).min();
+        // A manager may add increments that it never announces, so its `time_left` is believed.
+        let clock = self.time_left.or(self.whole_match);
         let time_left =
             clock.map(|clock| clock.saturating_add(self.earned).saturating_sub(self.spent));
         Limits { time_left, stop: StopSignal::default(), ..self.search.clone() }
@@ -94,6 +98,8 @@ mod tests {
         assert_eq!(millis_left(&with(&[("time_left", 0), ("timeout_match", 0)])), Some(0));
         assert_eq!(millis_left(&with(&[("timeout_match", 9000), ("time_left", -7)])), Some(0));
         assert_eq!(millis_left(&with(&[("timeout_match", 9000), ("time_left", 500)])), Some(500));
+        assert_eq!(millis_left(&with(&[("timeout_match", 90), ("time_left", 500)])), Some(500));
+        assert_eq!(millis_left(&with(&[("time_left", 500), ("timeout_match", 90)])), Some(90));
     }
 
     #[test]

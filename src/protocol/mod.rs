@@ -5,6 +5,7 @@
 
 mod connect4;
 mod dialect;
+mod free_text;
 mod gomoku;
 mod inbox;
 mod limits;

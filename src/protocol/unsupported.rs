@@ -1,4 +1,4 @@
-//! Yixin-Board's commands that this engine lacks. Most carry a block or a file name on the lines
+//! Yixin-Board's commands that this engine lacks. Most carry a block on the lines
 //! that follow, and none of those lines may be taken for a command, or be answered.
 
 use super::wire::Reply;
@@ -16,7 +16,7 @@ pub(super) struct Unsupported {
 
 impl Unsupported {
     /// Whether the line belongs to an unsupported command, which runs up to its `DONE` or to the
-    /// next well-formed command. Free text, such as a comment, may well begin with "end".
+    /// next well-formed command.
     pub(super) fn swallows(&mut self, line: &Line) -> bool {
         let was_skipping = self.is_skipping;
         match line {

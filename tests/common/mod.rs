@@ -30,8 +30,18 @@ pub fn feed(command: &mut Command, input: &[u8]) -> Output {
     process.finish()
 }
 
-/// An engine's replies to a piped script. It must end well, and keep standard error empty.
+/// Whether a line shows how far a search has come. How many there are differs from run to run.
+pub fn is_progress(line: &str) -> bool {
+    line.starts_with("MESSAGE depth ") && line.contains(" n/ms ")
+}
+
+/// An engine's replies to a piped script, less its progress.
 pub fn replies(program: &str, script: impl AsRef<[u8]>) -> Vec<String> {
+    all_lines(program, script).into_iter().filter(|line| !is_progress(line)).collect()
+}
+
+/// An engine's output for a piped script. It must end well, and keep standard error empty.
+pub fn all_lines(program: &str, script: impl AsRef<[u8]>) -> Vec<String> {
     let output = feed(&mut command(program), script.as_ref());
     assert_eq!(String::from_utf8_lossy(&output.stderr), "");
     assert!(output.status.success());
@@ -43,7 +53,7 @@ pub fn field<'a>(report: &'a str, field: &str) -> &'a str {
     report.split(' ').skip_while(|&word| word != field).nth(1).unwrap_or_else(|| panic!("{report}"))
 }
 
-/// An engine that is talked to line by line. It is killed when dropped.
+/// An engine that is talked to line by line, less its progress. It is killed when dropped.
 pub struct Conversation {
     pub process: Process,
     lines: Receiver<std::io::Result<String>>,
@@ -60,7 +70,8 @@ impl Conversation {
         let mut process = Process::start_for_reading(&mut command);
         let output = BufReader::new(process.child.stdout.take().unwrap());
         let (sender, lines) = sync_channel(64);
-        std::thread::spawn(move || output.lines().try_for_each(|line| sender.send(line)));
+        let mut lines_read = output.lines().filter(|line| !line.as_deref().is_ok_and(is_progress));
+        std::thread::spawn(move || lines_read.try_for_each(|line| sender.send(line)));
         Self { process, lines, last_sent: Instant::now() }
     }
 

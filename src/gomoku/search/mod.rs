@@ -47,6 +47,7 @@ use self::lazy_smp::{SharedState, Threads};
 use self::multipv::MultiPv;
 use self::parameters::Parameters;
 use self::transposition::TranspositionTable;
+use super::flags::Patterns;
 use super::nnue::{Evaluator, Network};
 use super::{Point, Position, Rule, Size};
 use crate::game::Game;
@@ -109,6 +110,19 @@ impl Engine {
         self.network = Some(network.clone());
         self.prepared = None;
         self.new_game();
+    }
+
+    /// Builds a rule's tables, which the first search under it would otherwise do on its clock.
+    pub(crate) fn prepare(&mut self, rule: Rule) {
+        // Another rule's evaluator goes first, since two may not fit a small memory limit.
+        if self.prepared.take_if(|((_, prepared_for), _)| *prepared_for != rule).is_some() {
+            self.new_game();
+        }
+        if self.network.is_none() {
+            Evaluator::built_in(rule);
+        } else {
+            Patterns::of(rule);
+        }
     }
 
     /// Restarts the choice among equally good opening moves from a seed.

@@ -7,6 +7,9 @@ use crate::protocol::dialect::{Refusal, exactly};
 use crate::protocol::wire::{Owner, Wire};
 use std::ops::Not;
 
+/// What stands for a pass in place of a point.
+pub(super) const PASS: [i64; 2] = [-1, -1];
+
 #[derive(Clone, Copy, Debug)]
 struct Stone {
     point: Point,
@@ -20,6 +23,8 @@ struct Stone {
 pub(super) struct StoneList {
     size: Size,
     stones: Vec<Stone>,
+    /// Who made each pass.
+    passes: Vec<Owner>,
     to_move: Owner,
     /// In swap2, the colours stay open until one of the players moves.
     colours_are_open: bool,
@@ -27,13 +32,23 @@ pub(super) struct StoneList {
 
 impl StoneList {
     pub(super) fn new(size: Size) -> Self {
-        Self { size, stones: Vec::new(), to_move: Owner::Engine, colours_are_open: false }
+        Self {
+            size,
+            stones: Vec::new(),
+            passes: Vec::new(),
+            to_move: Owner::Engine,
+            colours_are_open: false,
+        }
     }
 
-    /// The stones of a block of `x,y,field` lines. A side with a stone more has just moved.
+    /// The stones of a block of `x,y,field` lines. A side with a move more has just moved.
     pub(super) fn listed(size: Size, lines: &[Vec<i64>]) -> Result<Self, Refusal> {
         let mut board = Self::new(size);
         each_line(lines, |numbers| {
+            if let Some(&[field @ (1 | 2)]) = numbers.strip_prefix(&PASS) {
+                board.passes.extend(Owner::from_repr(field as usize));
+                return Ok(());
+            }
             let [x, y, field] = exactly(numbers, "x,y,field")?;
             let owner = Owner::from_repr(field as usize);
             if owner.is_none() && field != 3 {
@@ -41,7 +56,10 @@ impl StoneList {
             }
             board.add(board.point([x, y])?, owner)
         })?;
-        let count = |owner| board.stones.iter().filter(|stone| stone.owner == Some(owner)).count();
+        let owners = || {
+            board.stones.iter().filter_map(|stone| stone.owner).chain(board.passes.iter().copied())
+        };
+        let count = |owner| owners().filter(|&it| it == owner).count();
         if count(Owner::Engine) > count(Owner::Opponent) {
             board.to_move = Owner::Opponent;
         }
@@ -129,6 +147,16 @@ impl StoneList {
         Ok(())
     }
 
+    pub(super) fn pass(&mut self) {
+        self.passes.push(self.to_move);
+        self.to_move = !self.to_move;
+    }
+
+    pub(super) fn take_back_pass(&mut self) -> Result<(), Refusal> {
+        self.to_move = self.passes.pop().ok_or("there is no pass to take back")?;
+        Ok(())
+    }
+
     /// The row that a move would complete, or the move itself if it is a foul.
     fn killed_by(&self, point: Point, rule: Rule) -> Vec<Point> {
         let mut position = self.position(RuleFlags { rule, is_continuous: true });
@@ -148,9 +176,9 @@ impl StoneList {
         Ok(())
     }
 
-    /// Whoever moves with an even number of stones on the board, live or dead, is Black.
+    /// Whoever moves after an even number of passes and stones, live or dead, is Black.
     pub(super) fn position(&self, rule_flags: RuleFlags) -> Position {
-        let mover = Side::after(self.stones.len());
+        let mover = Side::after(self.stones.len() + self.passes.len());
         let mut finished_rows = Vec::new();
         loop {
             let side_of = |stone: &Stone| {

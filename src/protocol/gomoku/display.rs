@@ -1,21 +1,23 @@
-//! The lines from which Yixin-Board draws a search while it runs.
+//! The lines from which a GUI or a client follows a search while it runs.
 
 use crate::gomoku::{Point, Position, win_chance};
-use crate::protocol::wire::Wire;
+use crate::protocol::wire::{Reply, Wire, report};
 use crate::search::{Report, Score};
 
-/// What to show. Nothing, unless it was asked for: Piskvork would take any `INFO` for a reply.
+/// What to show. All but messages must be asked for: Piskvork would take any `INFO` for a reply.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Detail {
     /// Marks on the board for the best move and for those that lose.
     pub(super) markers: bool,
     /// Each line of play with its score.
     pub(super) lines: bool,
+    /// The same as a message, in the form that Rapfi's clients read.
+    pub(super) progress: bool,
 }
 
 impl Detail {
     pub(super) fn from_bits(bits: u64) -> Self {
-        Self { markers: bits & 1 != 0, lines: bits & 2 != 0 }
+        Self { markers: bits & 1 != 0, lines: bits & 2 != 0, progress: false }
     }
 }
 
@@ -23,16 +25,25 @@ pub(super) struct Display<'a> {
     detail: Detail,
     say: &'a mut dyn FnMut(&str),
     shown: Vec<(Point, Score, u32)>,
+    nodes_shown: Option<u64>,
 }
 
 impl<'a> Display<'a> {
     pub(super) fn new(detail: Detail, say: &'a mut dyn FnMut(&str)) -> Self {
-        Self { detail, say, shown: Vec::new() }
+        Self { detail, say, shown: Vec::new(), nodes_shown: None }
     }
 
     /// Shows the best lines, best first, unless they are on show already.
     pub(super) fn show(&mut self, lines: &[Report<Point>]) {
         let gist: Vec<_> = lines.iter().map(|l| (l.best_move, l.score, l.depth)).collect();
+        let nodes = lines.first().map(|line| line.nodes);
+        if self.detail.progress && (gist != self.shown || nodes != self.nodes_shown) {
+            for (rank, line) in (1..).zip(lines) {
+                let rank = Some(rank).filter(|_| lines.len() > 1);
+                (self.say)(&Reply::Message.with(report::progress(line, rank)));
+            }
+            self.nodes_shown = nodes;
+        }
         if gist == self.shown {
             return;
         }

@@ -4,7 +4,7 @@ mod board;
 mod display;
 mod think;
 
-use self::board::{RuleFlags, StoneList, each_line};
+use self::board::{PASS, RuleFlags, StoneList, each_line};
 use self::display::Detail;
 use super::dialect::{Decision, Dialect, FULL_BOARD, NO_BOARD, Refusal, exactly};
 use super::wire::{InfoKey, Keyword, Owner, Reply, Wire};
@@ -42,9 +42,9 @@ pub(super) struct Gomoku {
     rng: Xoshiro256PlusPlus,
     /// As it was sent. Its meaning depends on the manager, which may show itself only later.
     rule_flags: RuleFlags,
-    /// Whether the manager is Yixin-Board, which begins with `INFO show_detail` and `YXSHOWINFO`.
-    is_yixin_board: bool,
-    detail: Detail,
+    /// What `INFO show_detail` has asked for, if it has come.
+    detail: Option<Detail>,
+    has_shown_info: bool,
     /// Applied again at each new game, so that the game repeats.
     seed: Option<u64>,
     /// `None` until the first `START`.
@@ -61,8 +61,8 @@ impl Gomoku {
             engine,
             rng: Xoshiro256PlusPlus::seed_from_u64(rand::random()),
             rule_flags: RuleFlags { rule: Rule::default(), is_continuous: false },
-            is_yixin_board: false,
-            detail: Detail::default(),
+            detail: None,
+            has_shown_info: false,
             seed: None,
             board: None,
             has_just_moved: false,
@@ -70,10 +70,15 @@ impl Gomoku {
         }
     }
 
+    /// Yixin-Board begins with `INFO show_detail` and `YXSHOWINFO`. Either brings in its manners.
+    fn is_yixin_board(&self) -> bool {
+        self.detail.is_some() || self.has_shown_info
+    }
+
     /// Rule 2 is renju to Yixin-Board, and the continuous game to everyone else.
     fn rule_flags(&self) -> RuleFlags {
         match self.rule_flags {
-            RuleFlags { rule: Rule::Freestyle, is_continuous: true } if self.is_yixin_board => {
+            RuleFlags { rule: Rule::Freestyle, is_continuous: true } if self.is_yixin_board() => {
                 RuleFlags { rule: Rule::Renju, is_continuous: false }
             }
             rule_flags => rule_flags,
@@ -98,7 +103,7 @@ impl Gomoku {
     fn start(&mut self, size: Size) -> Response {
         self.adopt(StoneList::new(size));
         // Yixin-Board sends START before every position, and has a command for forgetting.
-        if !self.is_yixin_board {
+        if !self.is_yixin_board() {
             self.engine.new_game();
         }
         self.reseed();
@@ -131,20 +136,27 @@ impl Gomoku {
     /// `TURN`, `PLAY` and `TAKEBACK`.
     fn change_stone(&mut self, keyword: Keyword, numbers: &[i64]) -> Result<Response, Refusal> {
         let mut board = self.board()?;
-        let point = board.point(exactly(numbers, format_args!("{keyword} x,y"))?)?;
+        let point = || board.point(exactly(numbers, format_args!("{keyword} x,y"))?);
+        let point = (numbers != PASS).then(point).transpose()?;
         if keyword == Keyword::Takeback {
-            board.take_back(point)?;
+            match point {
+                Some(point) => board.take_back(point)?,
+                None => board.take_back_pass()?,
+            }
             self.adopt(board);
             return Ok(Response::line(Reply::Ok));
         }
         let is_turn = keyword == Keyword::Turn;
         board.give_move_to(if is_turn { Owner::Opponent } else { Owner::Engine });
-        board.play(point, self.rule_flags())?;
+        match point {
+            Some(point) => board.play(point, self.rule_flags())?,
+            None => board.pass(),
+        }
         if is_turn {
             return self.ask_for_move(board);
         }
         self.adopt(board);
-        Ok(Response::line(Position::wire(point)))
+        Ok(Response::line(point.map_or_else(|| "-1,-1".into(), Position::wire)))
     }
 
     fn ask_for_balance(&mut self, keyword: Keyword, numbers: &[i64]) -> Result<Response, Refusal> {
@@ -181,7 +193,7 @@ impl Gomoku {
                 self.ask_for_swap2_step(keyword)
             }
             Keyword::YxShowInfo => {
-                self.is_yixin_board = true;
+                self.has_shown_info = true;
                 let log2_kibibytes = Limits::MOST_TABLE_BYTES.ilog2() - 10;
                 Ok(Response::Lines(vec![
                     format!("MESSAGE INFO MAX_THREAD_NUM {}", Limits::most_threads()),
@@ -245,11 +257,15 @@ impl Dialect for Gomoku {
         }
         match (key.parse(), u64::try_from(value)) {
             (Ok(InfoKey::ShowDetail), Ok(bits)) => {
-                (self.is_yixin_board, self.detail) = (true, Detail::from_bits(bits));
+                self.detail = Some(Detail::from_bits(bits));
                 true
             }
             (Ok(InfoKey::Rule), Ok(bits)) => {
-                RuleFlags::from_bits(bits).map(|rule_flags| self.rule_flags = rule_flags).is_some()
+                let Some(rule_flags) = RuleFlags::from_bits(bits) else { return false };
+                self.rule_flags = rule_flags;
+                // The clock of the first move has not begun, unless its request came with this line.
+                self.engine.prepare(self.rule_flags().rule);
+                true
             }
             (Ok(InfoKey::Seed), Ok(seed)) => {
                 self.seed = Some(seed);
@@ -264,6 +280,10 @@ impl Dialect for Gomoku {
         let size = |[width, height]: [u32; 2]| Size::new(width, height).map_err(|e| e.to_string());
         match (keyword, numbers) {
             (Keyword::Start, &[both]) => self.command(keyword, &[both, both]),
+            // Yixin-Board gives the width first here, but the row first in every point.
+            (Keyword::Start, &[columns, rows]) if self.is_yixin_board() => {
+                self.command(Keyword::RectStart, &[rows, columns])
+            }
             (Keyword::Start, _) => Ok(self.start(size(exactly(numbers, "START size")?)?)),
             (Keyword::RectStart, _) => {
                 Ok(self.start(size(exactly(numbers, "RECTSTART width,height")?)?))

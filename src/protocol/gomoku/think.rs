@@ -1,7 +1,7 @@
 //! The commands that take thought: a move, analysis, balancing and swap2.
 
 use super::board::StoneList;
-use super::display::{Detail, Display};
+use super::display::Display;
 use super::{Gomoku, Task};
 use crate::game::{Game, Outcome};
 use crate::gomoku::opening::balance::{Target, balance};
@@ -54,8 +54,12 @@ impl Gomoku {
             say("MESSAGE every legal point is blocked, so the blocks are ignored for this move");
             excluded = &[];
         }
-        let detail =
-            Detail { lines: self.detail.lines || matches!(task, Task::Lines(_)), ..self.detail };
+        let mut detail = self.detail.unwrap_or_default();
+        // The Yixin-Board of 2018 asks for markers alone, and would take an `INFO` line for a move.
+        let is_old_gui = detail.markers && !detail.lines;
+        detail.lines |= matches!(task, Task::Lines(_)) && !is_old_gui;
+        // Only the GUI itself sends both. Its log would show the lines with letters not its own.
+        detail.progress = !(self.detail.is_some() && self.has_shown_info);
         let mut display = Display::new(detail, say);
         let found = match task {
             Task::Balance { stones, chance } => {
@@ -75,6 +79,12 @@ impl Gomoku {
             }
         };
         display.show(&found);
+        if is_old_gui && matches!(task, Task::Lines(_)) {
+            for (rank, line) in (1..).zip(&found) {
+                let line = self.describe(line.clone(), position.size());
+                say(&Reply::Message.with(format_args!("line {rank}: {line}")));
+            }
+        }
         found.into_iter().next()
     }
 
@@ -116,6 +126,6 @@ impl Gomoku {
     /// Yixin-Board sends the row first and labels rows from the bottom, so its names differ.
     fn describe(&self, report: Report<Point>, size: Size) -> String {
         let label = |point: Point| Point::new(point.y, size.width() - 1 - point.x);
-        if self.is_yixin_board { report.map_moves(label) } else { report }.to_string()
+        if self.is_yixin_board() { report.map_moves(label) } else { report }.to_string()
     }
 }

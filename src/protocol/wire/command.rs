@@ -42,6 +42,7 @@ pub(crate) enum Keyword {
     Play,
     About,
     End,
+    #[strum(to_string = "YXSTOP", serialize = "STOP")]
     YxStop,
     // The rest are for Gomoku only.
     Swap2Board,

@@ -2,8 +2,22 @@
 //! print a [`Report`] there as it displays.
 
 use super::Wire;
+use crate::notation::moves::strings;
 use crate::search::{Report, Score};
+use std::fmt::Display;
 use std::time::Duration;
+
+/// A report in the form that Rapfi prints during a search, and that pygomo reads. `rank` is its
+/// place among several lines. That form has no word for a proven draw, and a second depth for the
+/// deepest line, which here is the line shown.
+pub(crate) fn progress<M: Copy + Display>(report: &Report<M>, rank: Option<usize>) -> String {
+    let (&Report { depth, score, nodes, time, .. }, line) = (report, strings(&report.line()));
+    let (deepest, line) = (line.len().max(depth as usize), line.join(" "));
+    let rank = rank.map(|rank| format!(" multipv {rank}")).unwrap_or_default();
+    let score = if score == Score::Draw { Score::Estimate(0) } else { score };
+    let (speed, time) = (u128::from(nodes) * 1000 / time.as_micros().max(1), time.as_millis());
+    format!("depth {depth}-{deepest}{rank} ev {score} n {nodes} n/ms {speed} tm {time} pv {line}")
+}
 
 /// The protocol has no form for these, but most engines print a label and then its value.
 pub(crate) fn read<G: Wire>(text: &str) -> (Option<Score>, Option<Report<G::Move>>) {
@@ -54,6 +68,15 @@ mod tests {
     fn our_own_report_reads_back() {
         let text = "depth 12 score +M7 nodes 81234 time 187 pv h8 i9 j8";
         assert_eq!(read::<Position>(text).1.unwrap().to_string(), text);
+    }
+
+    #[test]
+    fn progress_has_the_figures_of_the_report() {
+        let text = "depth 2 score -35 nodes 81234 time 187 pv h8 i9 j8";
+        let report = read::<Position>(text).1.unwrap();
+        let shown = progress(&report, Some(3));
+        assert_eq!(shown, "depth 2-3 multipv 3 ev -35 n 81234 n/ms 434 tm 187 pv h8 i9 j8");
+        assert_eq!(read::<Position>(&shown).1, Some(report));
     }
 
     #[test]

@@ -71,8 +71,10 @@ fn a_fed_game_is_used_once_and_only_when_its_shard_is_finished() {
     folder.write("in/run/shard-2/games.jsonl", second.lines().next().unwrap());
     std::fs::create_dir(folder.path("in/damaged")).unwrap();
     folder.write("in/damaged/selfplay.json", "notes");
+    folder.succeed("selfplay --size 5 --games 33 --nodes 10 --out in/large");
     let run = folder.succeed(&format!("{LEARN} --generations 1 --feed in --out run"));
-    assert!(run.messages.contains("not fed: "), "{run:?}");
+    assert_eq!(run.messages.matches("not fed: ").count(), 2, "{run:?}");
+    assert!(run.messages.contains("it has 33 games, and a generation takes 32"), "{run:?}");
 
     folder.write("in/run/shard-2/games.jsonl", second);
     folder.succeed("merge in/run/shard-1 in/run/shard-2 --out in/run/all");

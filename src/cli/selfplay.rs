@@ -3,7 +3,7 @@
 use super::Finish;
 use super::lab::{BoardOptions, Threads, progress_bar};
 use crate::gomoku::nnue::Network;
-use crate::lab::detours::Forks;
+use crate::lab::detours::DetourStarts;
 use crate::lab::selfplay::{SelfPlay, SelfPlaySettings, Start};
 use crate::lab::{fingerprint, read_network};
 use crate::run::Shard;
@@ -54,7 +54,7 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments) -> Finish {
     let &Arguments { games, nodes, seed, shard, .. } = arguments;
     let start = &match &arguments.detours_from {
-        Some(folder) => Start::Detours(Forks::read(folder)?),
+        Some(folder) => Start::Detours(DetourStarts::read(folder)?),
         None if arguments.leagues => Start::Leagues,
         None => Start::Openings(arguments.board.empty()?),
     };
@@ -67,8 +67,8 @@ pub(super) fn run(arguments: &Arguments) -> Finish {
         nodes,
         seed,
         shard,
-        detours_from: if let Start::Detours(forks) = start {
-            Some(forks.fingerprint())
+        detours_from: if let Start::Detours(starts) = start {
+            Some(starts.fingerprint())
         } else {
             None
         },

@@ -17,22 +17,23 @@ use std::path::Path;
 /// After this many moves, a detour would be an ordinary game again.
 const PLIES: usize = 6;
 /// A detour leaves a game where that was within this of even.
-const MOST_LEAN: i32 = 600;
+const MOST_IMBALANCE: i32 = 600;
 /// The long tails of drawn games would otherwise give most of the detours.
 const MOST_STONES: usize = 60;
 
 /// The places where a detour can leave some games. There is at least one.
-pub(crate) struct Forks {
+pub(crate) struct DetourStarts {
     games: Vec<Record<Position>>,
     /// A game's index, and a number of its moves.
     places: Vec<(usize, usize)>,
 }
 
-impl Forks {
+impl DetourStarts {
     /// Those of the games in the folder of a self-play run.
     pub(crate) fn read(folder: &Path) -> Result<Self, FileError> {
         let games = read_self_play(folder)?;
-        let is_open = |score| matches!(score, Some(Score::Estimate(v)) if v.abs() <= MOST_LEAN);
+        let is_open =
+            |score| matches!(score, Some(Score::Estimate(v)) if v.abs() <= MOST_IMBALANCE);
         let mut places = Vec::new();
         for (index, game) in games.iter().enumerate() {
             let turns = game.moves().take(MOST_STONES).enumerate();
@@ -50,7 +51,7 @@ impl Forks {
         self.games[0].position_after(0)
     }
 
-    /// Tells these forks from others, wherever their folder is.
+    /// Tells these starts from others, wherever their folder is.
     pub(crate) fn fingerprint(&self) -> String {
         let moves =
             |&(game, moves): &(usize, usize)| &self.games[game].position().moves()[..=moves];
@@ -60,7 +61,7 @@ impl Forks {
         format!("{} games, checksum {checksum:016x}", self.games.len())
     }
 
-    /// Stops a search of a random fork at a random node. Returns where it then is, and how many
+    /// Stops a search of a random start at a random node. Returns where it then is, and how many
     /// moves to play from there.
     pub(super) fn detour(
         &self,
@@ -68,12 +69,12 @@ impl Forks {
         nodes: u64,
         rng: &mut impl RngExt,
     ) -> (Position, usize) {
-        let &(game, moves) = self.places.choose(rng).expect("there is a fork");
-        let fork = self.games[game].position_after(moves);
+        let &(game, moves) = self.places.choose(rng).expect("there is a place");
+        let start = self.games[game].position_after(moves);
         let stop = rng.random_range(nodes.div_ceil(10)..=nodes.saturating_mul(2));
-        let engine = &mut engines.under(fork.rule())[0];
+        let engine = &mut engines.under(start.rule())[0];
         engine.new_game();
         engine.set_seed(rng.random());
-        (engine.last_rated(fork, &limits(stop)), PLIES)
+        (engine.last_rated(start, &limits(stop)), PLIES)
     }
 }

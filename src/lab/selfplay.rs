@@ -1,6 +1,6 @@
 //! The engine's games against itself, which are all that the network learns from.
 
-use super::detours::Forks;
+use super::detours::DetourStarts;
 use super::games::{Engines, Stones, TO_THE_END, opening, play, rng_for};
 use super::{Progress, leagues};
 use crate::gomoku::Position;
@@ -30,7 +30,7 @@ pub(crate) struct SelfPlaySettings {
     pub(crate) nodes: u64,
     pub(crate) seed: u64,
     pub(crate) shard: Option<Shard>,
-    /// The [fingerprint](Forks::fingerprint) of the games that detours leave.
+    /// The [fingerprint](DetourStarts::fingerprint) of the games that detours leave.
     pub(crate) detours_from: Option<String>,
     /// The checksums of the networks, unless the built-in one plays.
     pub(crate) network: Option<String>,
@@ -44,7 +44,7 @@ pub(crate) enum Start {
     Openings(Position),
     /// Whole games in all [`leagues`], from short and long openings.
     Leagues,
-    Detours(Forks),
+    Detours(DetourStarts),
 }
 
 impl Start {
@@ -54,7 +54,7 @@ impl Start {
         match self {
             Self::Openings(empty) => of(empty),
             Self::Leagues => ("all leagues".into(), "all leagues".into()),
-            Self::Detours(forks) => of(&forks.empty()),
+            Self::Detours(starts) => of(&starts.empty()),
         }
     }
 }
@@ -102,7 +102,7 @@ impl SelfPlay<'_> {
                 let stones = if rng.random_ratio(1, 4) { Stones::Many } else { Stones::Few };
                 (opening(&empty, stones, &mut engines.under(empty.rule())[0], rng), TO_THE_END)
             }
-            Start::Detours(forks) => forks.detour(engines, nodes, rng),
+            Start::Detours(starts) => starts.detour(engines, nodes, rng),
         };
         let mut players: Vec<_> = engines.under(start.rule()).iter_mut().collect();
         if number.is_multiple_of(2) {

@@ -1,7 +1,7 @@
 //! Alpha-beta: the principal variation search (PVS) of one node.
 //!
 //! Results are fail-soft. A won or lost value is a proof, on the side that its bound speaks for,
-//! which takes two rules: no pruning ever returns one, and no move is skipped while all those tried
+//! which takes two rules: pruning returns none unproven, and no move is skipped while all those tried
 //! so far lose, not even a move far from the stones.
 
 use super::context::Context;

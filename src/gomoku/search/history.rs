@@ -7,20 +7,20 @@ use super::value::Depth;
 use crate::game::Side;
 use crate::gomoku::flags::Cell;
 
-/// The largest record.
+/// The largest score.
 const LIMIT: i32 = 1 << 12;
-/// A key picks where a row of records starts, and the rows overlap.
-const RECORDS: usize = 2 * KEYS + Cell::COUNT;
+/// A key picks where a row of scores starts, and the rows overlap.
+const SLOTS: usize = 2 * KEYS + Cell::COUNT;
 
 pub(super) struct MoveHistory {
     /// How often each side's move has succeeded, in each of the three places that `slots` gives it.
-    records: [[[i16; RECORDS]; 3]; 2],
+    scores: [[[i16; SLOTS]; 3]; 2],
     /// Each side's latest refutation, for each kind of key and key. By the last move, this is the
     /// countermove heuristic.
     refutations: [[[Cell; KEYS]; Context::KINDS]; 2],
 }
 
-/// A move has a record on its cell, one for the shapes that it makes and stops there, and one as a
+/// A move has a score on its cell, one for the shapes that it makes and stops there, and one as a
 /// reply to the last move, which is continuation history.
 #[inline]
 fn slots(board: &SearchBoard, context: Context, cell: Cell) -> [usize; 3] {
@@ -37,10 +37,10 @@ impl MoveHistory {
     #[allow(clippy::large_stack_arrays, reason = "made once a game, far from the deep recursion")]
     pub(super) fn new() -> Self {
         let refutations = [[[Cell::from_index(Self::NO_MOVE); KEYS]; Context::KINDS]; 2];
-        Self { records: [[[0; RECORDS]; 3]; 2], refutations }
+        Self { scores: [[[0; SLOTS]; 3]; 2], refutations }
     }
 
-    /// What a move's records add to its ordering score.
+    /// What a move's history scores add to its ordering score.
     #[inline]
     pub(super) fn score(
         &self,
@@ -49,10 +49,10 @@ impl MoveHistory {
         cell: Cell,
         p: &Parameters,
     ) -> i32 {
-        let ([a, b, c], records) = (slots(board, context, cell), &self.records[board.mover()]);
-        let sum = i32::from(records[0][a]) * p.order_history
-            + i32::from(records[1][b]) * p.order_shape_history
-            + i32::from(records[2][c]) * p.order_continuation_history;
+        let ([a, b, c], scores) = (slots(board, context, cell), &self.scores[board.mover()]);
+        let sum = i32::from(scores[0][a]) * p.order_history
+            + i32::from(scores[1][b]) * p.order_shape_history
+            + i32::from(scores[2][c]) * p.order_continuation_history;
         sum / LIMIT
     }
 
@@ -85,12 +85,12 @@ impl MoveHistory {
         for (row, key) in self.refutations[mover].iter_mut().zip(context.0) {
             row[key] = success;
         }
-        // The rarer a kind of record is updated, the further it moves towards its limit.
+        // The rarer a kind of score is updated, the further it moves towards its limit.
         let step = depth.scale(96).clamp(32, LIMIT / 4);
         for (cell, sign) in failures.iter().map(|&cell| (cell, -1)).chain([(success, 1)]) {
             let places = slots(board, context, cell).into_iter().zip([step, 2 * step, 2 * step]);
-            for (records, (slot, step)) in self.records[mover].iter_mut().zip(places) {
-                records[slot] += (sign * step - i32::from(records[slot]) * step / LIMIT) as i16;
+            for (scores, (slot, step)) in self.scores[mover].iter_mut().zip(places) {
+                scores[slot] += (sign * step - i32::from(scores[slot]) * step / LIMIT) as i16;
             }
         }
     }

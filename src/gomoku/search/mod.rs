@@ -3,7 +3,7 @@
 //! [`root`] runs the iterations and [`alphabeta`] searches a node, with its moves in the order of
 //! [`ordering`]. [`pruning`], [`lmr`] and [`extensions`] decide how deep each line goes, and
 //! [`quiescence`] ends it. What is learned goes into the [`transposition`] table and the
-//! [`histories`]. Every number is in [`parameters`].
+//! [`histories`]. The tunable numbers are in [`parameters`].
 
 mod alphabeta;
 mod board;

@@ -1,5 +1,5 @@
 //! Forward pruning: the nodes and moves that the search gives up on without a proof. None of it
-//! returns a won or lost value.
+//! claims a win or a loss that it has not proven.
 
 use super::alphabeta::{Node, NodeType};
 use super::searcher::Searcher;

@@ -26,7 +26,7 @@ pub(super) struct FedPart {
 }
 
 /// Copies the finished runs and shards under `source` to `copies/0`, `copies/1` and so on, but for
-/// the games of `known` parts. It stops once it has `most` games.
+/// the games of `known` parts. It stops once it has `most` games, and refuses a part with more.
 pub(super) fn take(
     source: &Path,
     mut known: Vec<FedPart>,
@@ -40,7 +40,7 @@ pub(super) fn take(
             break;
         }
         let copy = copies.join((known.len() - first).to_string());
-        match copy_new_games(&folder, &known, &copy) {
+        match copy_new_games(&folder, &known, most, &copy) {
             Ok(Some(part)) => {
                 progress.note(&format!("fed {} games from {}", part.games, folder.display()));
                 games += part.games;
@@ -71,6 +71,7 @@ fn self_play_folders(folder: &Path, depth: usize) -> Vec<PathBuf> {
 fn copy_new_games(
     folder: &Path,
     known: &[FedPart],
+    most: usize,
     copy: &Path,
 ) -> Result<Option<FedPart>, FileError> {
     let (settings, shard) = whole_run(folder)?;
@@ -85,6 +86,12 @@ fn copy_new_games(
     let games = (1..=scheduled as usize).filter(is_new).count();
     if games == 0 {
         return Ok(None);
+    }
+    if games > most {
+        let cause = format!(
+            "it has {games} games, and a generation takes {most}; feed it in shards, or raise --games"
+        );
+        return Err(FileError::new(folder, cause));
     }
     let (mut journal, mut copied) =
         (Journal::open(copy, Kind::SelfPlay, &settings, |_| Ok(()))?, HashSet::new());

@@ -17,7 +17,7 @@ const STATE_FILE: &str = "state.json";
 /// A kill leaves at most this much processor time out of the count.
 const SAVE_EVERY: Duration = Duration::from_secs(10);
 /// A generation stops taking fed games at this many times its own, which bounds its memory.
-const MOST_FED: usize = 8;
+const MOST_FED: usize = 4;
 
 /// The options of one generation. It keeps those that it began with.
 #[derive(Clone, Copy, Serialize, Deserialize)]

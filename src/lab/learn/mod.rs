@@ -175,7 +175,10 @@ impl Learning<'_> {
             progress: generation,
         };
         let checkpoint = generation.folder.join("network.bin.part");
-        let Some(trained) = training.run(&checkpoint)? else {
+        // After a failure the generation begins anew, so that it can take a lower learning rate.
+        let trained =
+            training.run(&checkpoint).inspect_err(|_| drop(remove_folder(&generation.folder)));
+        let Some(trained) = trained? else {
             generation.save()?;
             return Ok(false);
         };

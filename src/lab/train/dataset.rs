@@ -135,6 +135,7 @@ impl Dataset {
     }
 }
 
+/// Games may come in pairs on one opening, and those must not be parted.
 fn is_held_out((_, number): GameId) -> bool {
-    (number as usize).is_multiple_of(HELD_OUT_EVERY)
+    number.div_ceil(2) as usize % HELD_OUT_EVERY == HELD_OUT_EVERY / 2
 }

@@ -8,6 +8,8 @@ use std::ops::AddAssign;
 
 /// The scale of the difference between the network's log-odds and a short search's.
 const SEARCH_NOISE: f32 = 0.5;
+/// Bounds far outnumber the exact values, which say more.
+const BOUND_WEIGHT: f32 = 0.5;
 
 /// Sums over some samples.
 #[derive(Clone, Copy, Debug, Default)]
@@ -62,7 +64,7 @@ impl Loss {
                 let margin = log_odds - (target.value / (1.0 - target.value)).ln();
                 let is_above = f32::from(bound == Bound::Lower);
                 let (loss, gradient) = cross_entropy(margin / SEARCH_NOISE, is_above);
-                let weight = target.value * (1.0 - target.value);
+                let weight = BOUND_WEIGHT * target.value * (1.0 - target.value);
                 (weight * loss * SEARCH_NOISE, weight * gradient)
             }
         };

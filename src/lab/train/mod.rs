@@ -39,8 +39,9 @@ use std::time::{Duration, Instant};
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(20);
 /// A larger set gets larger batches, which keep more threads busy, and about this many of them.
 const STEPS_PER_EPOCH: usize = 1000;
-/// The most samples on which a new shape is fitted to the outputs of the old.
-const DISTILLED_SAMPLES: usize = 1 << 20;
+/// The most samples on which a new shape is fitted to the outputs of the old. A resumed training
+/// repeats that fitting, so it must be short.
+const DISTILLED_SAMPLES: usize = 1 << 17;
 
 pub(crate) struct Training<'a> {
     pub(crate) dataset: &'a Dataset,

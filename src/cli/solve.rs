@@ -4,6 +4,7 @@ use super::Finish;
 use super::lines::Input;
 use crate::connect4::{Position, Size, Solver};
 use crate::game::{Game, GameKind, Outcome, Side};
+use crate::notation::moves::is_separator;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use std::fmt::Display;
 use std::fs::File;
@@ -97,7 +98,7 @@ pub(super) fn run(arguments: &Arguments) -> Finish {
 /// Whether an argument is a position. A file with such a name can be given as `./4453`.
 fn is_position(text: &str) -> bool {
     let rest = strip_empty_board(text.trim()).unwrap_or(text);
-    rest.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || ",+-".contains(c))
+    rest.chars().all(|c| c.is_ascii_digit() || is_separator(c) || "+-".contains(c))
 }
 
 fn strip_empty_board(text: &str) -> Option<&str> {
@@ -157,12 +158,13 @@ impl Run<'_> {
     fn parse(&self, mut text: &str) -> Result<(Position, Option<i32>), String> {
         let mut known = None;
         if self.arguments.check {
-            let is_separator = |c: char| c.is_whitespace() || c == ',' || c == ';';
             let split = text
                 .rsplit_once(is_separator)
                 .and_then(|(moves, score)| Some((moves, score.parse().ok()?)));
             let (moves, score) = split.ok_or("expected the moves, a space, and the known score")?;
             (text, known) = (moves, Some(score));
+        } else {
+            self.arguments.size.refuse_scores(text)?;
         }
         let position =
             Position::parse(self.arguments.size, strip_empty_board(text).unwrap_or(text));

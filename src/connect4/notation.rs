@@ -3,7 +3,7 @@
 use super::{Column, Position, Size};
 use crate::game::Game;
 use crate::notation::expected;
-use crate::notation::moves::{self, NO_COLUMN, needs_separators, spaced, strings};
+use crate::notation::moves::{self, NO_COLUMN, is_separator, needs_separators, strings};
 use std::fmt;
 use std::str::FromStr;
 
@@ -28,9 +28,34 @@ impl Position {
 impl Size {
     /// The columns on a line of a file, which need not be on the board.
     pub(crate) fn parse_columns(self, line: &str) -> Result<Vec<Column>, String> {
-        let line = spaced(line)?;
-        let columns = moves::columns(self.width(), &line).map(|found| Ok(Column(found?.0)));
+        moves::check_length(line)?;
+        self.refuse_scores(line)?;
+        let columns = moves::columns(self.width(), line).map(|found| Ok(Column(found?.0)));
         columns.collect::<Result<_, _>>().map_err(|rest| expected("a column number", rest))
+    }
+
+    /// Refuses a line as `solve` prints it, such as `4453 2`, whose scores would pass for moves.
+    /// Moves that are all set apart, as in `4 4 5`, leave no doubt.
+    pub(crate) fn refuse_scores(self, line: &str) -> Result<(), String> {
+        // On a wide board, commas hold the moves together.
+        let ends_word = |c| is_separator(c) && !(c == ',' && needs_separators(self.width()));
+        let mut words = line.split(ends_word).filter(|word| !word.is_empty());
+        let first = words.next().unwrap_or_default();
+        let is_score = |word: &str| {
+            let is_possible = |score: i32| score.unsigned_abs() as usize <= self.area().div_ceil(2);
+            word == "x" || word.parse().is_ok_and(is_possible)
+        };
+        let is_one_move = moves::columns(self.width(), first).all(|found| found.is_ok())
+            && moves::columns(self.width(), first).count() == 1;
+        let has_scores = [1, 1 + usize::from(self.width())].contains(&words.clone().count())
+            && words.clone().all(is_score);
+        match words.next() {
+            Some(score) if has_scores && !is_one_move && !first.ends_with(',') => Err(format!(
+                "{score} after {first:.24} may be a score or a move: remove it, or join it to the \
+                 moves (`solve --check` reads a known score)"
+            )),
+            _ => Ok(()),
+        }
     }
 }
 

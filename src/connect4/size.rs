@@ -54,10 +54,9 @@ impl Default for Size {
 impl FromStr for Size {
     type Err = SizeError;
 
-    /// Reads `7x6`: the width, then the height.
+    /// Reads `7x6`: the width, then the height. A single number is both.
     fn from_str(text: &str) -> Result<Self, SizeError> {
-        let sides = notation::size(text).ok().filter(|_| text.contains(['x', 'X']));
-        let (width, height) = sides.ok_or(SizeError(None))?;
+        let (width, height) = notation::size(text).map_err(|_| SizeError(None))?;
         Self::new(width, height)
     }
 }

@@ -8,26 +8,34 @@ pub(crate) const NO_COLUMN: u8 = u8::MAX;
 /// Far more than the longest game needs, however it is spaced.
 const MAX_LINE_BYTES: usize = 16_000;
 
-/// The items of a list, with or without spaces or commas between them. The first thing that is no
+/// What people, spreadsheets and Chinese keyboards put between moves.
+pub(crate) fn is_separator(c: char) -> bool {
+    c.is_whitespace() || matches!(c, ',' | ';' | '"' | '，')
+}
+
+/// The items of a list, with or without separators between them. The first thing that is no
 /// item ends the list with an error, which holds the text from there on.
 pub(crate) fn list<'a, T>(
     mut rest: &'a str,
     mut item: impl Parser<&'a str, Output = T, Error = nom::error::Error<&'a str>>,
 ) -> impl Iterator<Item = Result<T, &'a str>> {
     std::iter::from_fn(move || {
-        let text =
-            std::mem::take(&mut rest).trim_start_matches(|c: char| c.is_whitespace() || c == ',');
+        let text = std::mem::take(&mut rest).trim_start_matches(is_separator);
         let parsed = (!text.is_empty()).then(|| item.parse(text))?;
         Some(parsed.inspect(|(after, _)| rest = after).map(|(_, item)| item).map_err(|_| text))
     })
 }
 
-/// The line with plain spaces for what spreadsheets and Chinese keyboards put between moves.
-pub(crate) fn spaced(line: &str) -> Result<String, String> {
+pub(crate) fn check_length(line: &str) -> Result<(), String> {
     if line.len() > MAX_LINE_BYTES {
         return Err(format!("the line is over the limit of {MAX_LINE_BYTES} bytes"));
     }
-    Ok(line.replace([',', ';', '"', '，'], " "))
+    Ok(())
+}
+
+/// The line with a plain space for each separator.
+pub(crate) fn spaced(line: &str) -> Result<String, String> {
+    check_length(line).map(|()| line.replace(is_separator, " "))
 }
 
 pub(crate) fn strings(moves: &[impl ToString]) -> Vec<String> {

@@ -3,8 +3,10 @@
 #![cfg(feature = "cli")]
 
 use flagstone::game::{Game, Outcome};
-use flagstone::gomoku::{BLACK, Position, WHITE};
-use flagstone::record::{AnyRecord, Assumptions, Loaded, Record, load};
+use flagstone::gomoku::{BLACK, Position, Rule, WHITE};
+use flagstone::record::{
+    AnyRecord, AnyTree, Assumptions, Loaded, Property, Record, Tree, load, save_tree,
+};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -95,4 +97,90 @@ fn gomocup_games_give_their_winner_even_when_renamed() {
         }
     }
     assert_eq!(list.lines().count(), 1081);
+}
+
+fn tree(path: &Path) -> Tree<Position> {
+    match load(path, Assumptions::default()).unwrap().remove(0).into_tree() {
+        AnyTree::Gomoku(tree) => tree,
+        AnyTree::Connect4(_) => panic!("{}", path.display()),
+    }
+}
+
+/// The numbers of moves, leaves, comments and nodes with labels, and then the main line.
+fn shape(tree: &Tree<Position>) -> String {
+    let nodes = || tree.nodes().map(|id| tree.node(id));
+    let is_label = |property: &Property<_>| matches!(property, Property::Label(..));
+    let line = tree.main_line().filter_map(|id| tree.node(id).ply);
+    format!(
+        "{} {} {} {} {}",
+        nodes().filter_map(|node| node.ply).count(),
+        tree.nodes().filter(|&id| tree.children(id).next().is_none()).count(),
+        nodes().filter_map(flagstone::record::Node::comment).count(),
+        nodes().filter(|node| node.properties.iter().any(is_label)).count(),
+        line.map(|ply| ply.played.map_or("-".into(), |at| at.to_string())).collect::<String>(),
+    )
+}
+
+#[test]
+#[ignore = "needs FLAGSTONE_DATA"]
+fn each_library_has_its_shape_and_survives_sgf() {
+    let row = |row| ('a'..='o').flat_map(move |column| [column, '1', row]);
+    let top_rows: String = row('5').chain(row('4')).collect();
+    let folder = tempfile::tempdir().unwrap();
+    for (name, expected) in [
+        ("renlib/Allrenjuopenings.lib", "39884 4223 953 0 h8h9h10h11i10"),
+        ("renlib/I7.lib", "2076 262 93 0 h8i9i7g10g9"),
+        ("renlib/lib_3_is_pass.lib", "4 1 1 0 h8i9-k8"),
+        ("renlib/lib_comment.lib", "2 1 2 0 h8g7"),
+        ("renlib/lib_documented.lib", "13 4 2 0 h8f9h10h9g9i7"),
+        ("renlib/lib_single_stone_15xB.lib", "2 2 0 0 b15"),
+        ("renlib/lib_two_top_rows.lib", &format!("31 2 0 0 {top_rows}")),
+        ("renlib/merges_all.lib", "30 4 30 0 h8h9h10h11h12h13h14h15"),
+        ("renlib/nocomments.lib", "21 4 0 0 h8h9f9i11h10i8i9j8i10j11j10"),
+        ("renlib/null_move2.lib", "17 4 2 0 h8h9j9-i8j8i9i10k10h7"),
+        ("renlib/pos_4th_is_a_pass.lib", "5 1 1 0 h8i8g8-j8"),
+        ("renlib/4th_is_a_pass.pos", "5 1 0 0 h8i8g8-j8"),
+        ("renlib/pos_two_top_rows.pos", &format!("30 1 0 0 {top_rows}")),
+        ("renlib/realcore_test.pos", "10 1 0 0 h8h9h7h6i8g8f7i7g6f5"),
+        ("sgf/yamaguchi_fifth_moves.sgf", "15538 4035 0 5038 d12"),
+        ("sgf/lfz_test6.sgf", "10 1 0 0 h8i9i7g9j7g8j9g7g6h10"),
+        ("other/yixin.sav", "5 1 0 0 h8i9i7g10g9"),
+    ] {
+        let original = tree(&records().join(name));
+        assert_eq!(shape(&original), expected, "{name}");
+        let mut copy = original.clone();
+        for name in ["copy.sgf", "copy.lib"] {
+            save_tree(&folder.path().join(name), &copy.into()).unwrap();
+            copy = tree(&folder.path().join(name));
+        }
+        // A byte that could not be read is written as a question mark.
+        let contents = |tree: &Tree<Position>| -> Vec<_> {
+            let comment = |id| tree.node(id).comment().map(|text| text.replace('\u{fffd}', "?"));
+            tree.nodes().map(|id| (tree.node(id).ply, comment(id))).collect()
+        };
+        assert!(shape(&copy) == expected && contents(&copy) == contents(&original), "{name}");
+    }
+    assert_eq!(shape(&tree(&records().join("sgf/gowrite_1.sgf"))), "13 2 0 2 j10j11j12");
+}
+
+#[test]
+#[ignore = "needs FLAGSTONE_DATA"]
+fn databases_give_names_rules_and_results_by_colour() {
+    let playok = games(&records().join("other/playok.txt"));
+    let first = &playok[0].0;
+    assert!(first.position().to_string().starts_with("15x15 standard h13i13j13h12g10"));
+    assert_eq!((playok.len(), first.moves().len(), winner(first)), (120, 37, "1"));
+    assert_eq!(first.players[0], "player1");
+    // Where a five is on the board, the result that the file gives by seat must name its colour.
+    let fives =
+        playok.iter().filter_map(|(game, _)| Some((game.position().outcome()?, game.ending()?)));
+    let (agreed, others): (Vec<_>, Vec<_>) = fives.partition(|(shown, it)| *shown == it.outcome);
+    assert!(agreed.len() > 100 && others.len() <= 1, "{} and {}", agreed.len(), others.len());
+
+    let renjunet = games(&records().join("other/renjunet.rif"));
+    let summary = |(game, _): &(Record<Position>, bool)| {
+        (game.moves().len(), winner(game), game.position().rule())
+    };
+    let found: Vec<_> = renjunet.iter().map(summary).collect();
+    assert_eq!(found, [(7, "0", Rule::Renju), (0, "2", Rule::Renju)]);
 }

@@ -27,15 +27,22 @@ pub(crate) enum OpeningSource {
 
 impl OpeningSource {
     /// A file's openings, checked, and each in one spelling that [`position_after`] reads.
-    pub(crate) fn read<G: Playable>(path: &Path, empty: &G) -> Result<Self, FileError> {
-        let mut openings = Vec::new();
-        for (number, line) in text::typed_lines(&text::read_file(path)?) {
+    pub(crate) fn read<G: Playable>(
+        path: &Path,
+        empty: &G,
+        warn: impl Fn(FileError),
+    ) -> Result<Self, FileError> {
+        let (text, mut openings) = (text::read_file(path)?, Vec::new());
+        for (number, line) in text::typed_lines(&text) {
             let position =
                 position_after(empty, line).map_err(|cause| FileError::at(path, number, cause))?;
             openings.push(strings(position.moves()).join(" "));
         }
         if openings.is_empty() {
             return Err(FileError::new(path, "there is no opening here"));
+        } else if text::typed_lines(&text).all(|(_, line)| empty.looks_like_points(line)) {
+            let doubt = "these look like points, but are read as offsets from the centre; write points as h8";
+            warn(FileError::new(path, doubt));
         }
         Ok(Self::Listed(openings))
     }

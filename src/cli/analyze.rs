@@ -1,18 +1,17 @@
 //! `flagstone analyze`.
 
 use super::Finish;
-use super::games::{Visit, each_game};
+use super::games::{Origin, Uses, Visit, each_game};
 use super::study::{Options, Printer};
 use crate::game::GameKind;
-use crate::record::formats::typed_game;
-use crate::record::{AnyRecord, Assumptions, Record, with_record};
+use crate::record::formats::{Entry, Source};
+use crate::record::{AnyRecord, Record, with_record};
 use crate::study::json;
 use crate::text::{BoardGame, report};
 use indicatif::{ProgressBar, ProgressStyle};
-use std::error::Error;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -27,8 +26,8 @@ Examples:
   flagstone analyze 4453
   flagstone analyze game.psq --move 20")]
 pub(super) struct Arguments {
-    /// Moves (h8i9j8 or 4453), `gomoku` or `connect4` for an empty board, or a file of games; - is
-    /// standard input
+    /// Moves (h8i9j8 or 4453), a link, `gomoku` or `connect4` for an empty board, or a file of
+    /// games; - is standard input
     #[arg(required = true, value_name = "POSITION|FILE")]
     words: Vec<PathBuf>,
     /// The position after this many moves [default: the last]
@@ -43,35 +42,27 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Finish {
     let (options, mut printer) = (&arguments.options, Printer::default());
-    let mut analyse = |source: &str, any| {
+    let mut analyse = |source: &str, any: AnyRecord| {
         with_record!(any, |record| analyse(arguments, source, &record, &mut printer))
     };
-    let assumptions = options.board.assumptions();
-    let Some(typed) = as_position(&arguments.words) else {
-        let visit = |source: super::games::Source<'_>, record| analyse(&source.name(), record);
-        return each_game(&arguments.words, assumptions, options.only_game(), visit);
-    };
-    analyse(&typed, typed_position(&typed, assumptions)?)??;
-    Ok(ExitCode::SUCCESS)
+    if let [word] = &arguments.words[..]
+        && let Some(kind) = empty_board(word)
+    {
+        analyse(&word.to_string_lossy(), options.reading.assumptions().new_game(kind)?)??;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let visit = |origin: Origin<'_>, game: Entry| analyse(&origin.name(), game.record);
+    Ok(each_game(&Source::all(&arguments.words), &options.reading, Uses::MainLine, visit)?.status)
 }
 
-/// The words as one position, unless they name files or look as if they were meant to.
-fn as_position(words: &[PathBuf]) -> Option<String> {
-    let typed = words.iter().map(|word| {
-        let text = word.to_str().filter(|&text| text != "-" && !text.contains(['.', '/', '\\']));
-        text.filter(|_| !word.is_file())
-    });
-    Some(typed.collect::<Option<Vec<_>>>()?.join(" "))
-}
-
-fn typed_position(text: &str, assumptions: Assumptions) -> Result<AnyRecord, Box<dyn Error>> {
-    Ok(match text.to_ascii_lowercase().as_str() {
-        "gomoku" => assumptions.new_game(GameKind::Gomoku)?,
+/// The game whose empty board a word stands for, unless a file has that name.
+fn empty_board(word: &Path) -> Option<GameKind> {
+    match word.to_str().filter(|_| !word.is_file())?.to_ascii_lowercase().as_str() {
+        "gomoku" => Some(GameKind::Gomoku),
         // `start` is what `solve` calls it.
-        "connect4" | "start" => assumptions.new_game(GameKind::Connect4)?,
-        _ => typed_game(text, assumptions)
-            .map_err(|cause| format!("{text:.40?} is neither a file nor a position: {cause}"))?,
-    })
+        "connect4" | "start" => Some(GameKind::Connect4),
+        _ => None,
+    }
 }
 
 fn analyse<G: BoardGame>(

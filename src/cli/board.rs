@@ -29,6 +29,6 @@ impl BoardOptions {
         if game != GameKind::Gomoku && rule.is_some() {
             return Err("--rule and --preset are for Gomoku only".into());
         }
-        Assumptions { rule, size }.new_game(game)
+        Assumptions { rule, size, encoding: None }.new_game(game)
     }
 }

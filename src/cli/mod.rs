@@ -13,6 +13,7 @@ mod lines;
 mod matches;
 mod merge;
 mod openings;
+mod out_file;
 mod play;
 mod rate;
 mod review;
@@ -57,7 +58,7 @@ enum Command {
     Book(book::Arguments),
     /// Find out whether an engine will survive each Gomocup manager
     Check(check::Arguments),
-    /// Convert game records between .psq, SGF, JSON Lines and lists of moves
+    /// Convert, merge and turn games and libraries: SGF, .lib, .psq, links and more
     Convert(convert::Arguments),
     /// Play a match between engines, and rate them
     Match(Box<matches::Arguments>),

@@ -1,12 +1,12 @@
 //! `flagstone review`.
 
 use super::Finish;
-use super::convert::{EXISTS, write_file};
-use super::games::each_game;
+use super::games::{Origin, Uses, each_game};
+use super::out_file::{EXISTS, write_file};
 use super::study::{Options, Printer};
 use crate::notation::printable;
-use crate::record::formats::annotated_sgf;
-use crate::record::{AnyRecord, FileError, Record};
+use crate::record::formats::{Entry, Format, NOT_WHOLE, Source};
+use crate::record::{AnyRecord, AnyTree, FileError, Record, with_record};
 use crate::study::{REVIEW_NODES, Review, json};
 use crate::text::{BoardGame, report};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -21,10 +21,10 @@ Unless told, it searches 100,000 nodes a move. Connect Four on 7x6 is always sol
 Examples:
   flagstone review game.psq --sgf reviewed.sgf
   flagstone review run/games.jsonl --game 3
-  echo 4453665523 | flagstone review -")]
+  flagstone review 4453665523")]
 pub(super) struct Arguments {
-    /// Games as .psq, .rec, SGF, games.jsonl or lists of moves; - is standard input
-    #[arg(required = true, value_name = "FILE")]
+    /// Files of games, or moves or a link in place of a file; - is standard input
+    #[arg(required = true, value_name = "FILE|MOVES")]
     files: Vec<PathBuf>,
     /// Also write the Gomoku games here, with comments and the better lines as variations
     #[arg(long, value_name = "FILE")]
@@ -44,31 +44,39 @@ pub(super) fn run(arguments: &Arguments) -> Finish {
         Some(path) if path.is_file() && !force => return Err(FileError::new(path, EXISTS).into()),
         _ => {}
     }
-    let (mut printer, mut annotated) = (Printer::default(), String::new());
-    let status =
-        each_game(files, options.board.assumptions(), options.only_game(), |source, record| {
-            match record {
-                AnyRecord::Gomoku(record) => {
-                    let review = review(options, &source.name(), record, &mut printer)?;
-                    if sgf.is_some() {
-                        annotated += &annotated_sgf(&review.record, &report::remarks(&review));
-                    }
-                }
-                AnyRecord::Connect4(record) => {
-                    review(options, &source.name(), record, &mut printer)?;
-                    if sgf.is_some() {
-                        return Ok(Err(
-                            "SGF cannot hold a Connect Four game; --json keeps its review".into(),
-                        ));
-                    }
+    let (mut printer, mut annotated) = (Printer::default(), Vec::new());
+    let visit = |origin: Origin<'_>, game: Entry| {
+        match (game.record, game.tree) {
+            (AnyRecord::Gomoku(record), AnyTree::Gomoku(mut tree)) => {
+                let review = review(options, &origin.name(), record, &mut printer)?;
+                if sgf.is_some() {
+                    tree.annotate(report::remarks(&review))?;
+                    let assumptions = options.reading.assumptions();
+                    annotated.extend(Format::Sgf.write(&tree.into(), assumptions, None)?.bytes);
                 }
             }
-            Ok(Ok(()))
-        });
+            (record, _) => {
+                with_record!(record, |it| drop(review(options, &origin.name(), it, &mut printer)?));
+                if sgf.is_some() {
+                    return Ok(Err(
+                        "SGF cannot hold a Connect Four game; --json keeps its review".into()
+                    ));
+                }
+            }
+        }
+        Ok(Ok(()))
+    };
+    let sources = Source::all(files);
+    let summary = each_game(&sources, &options.reading, Uses::MainLine, visit);
     if let Some(path) = sgf.as_ref().filter(|_| !annotated.is_empty()) {
+        // After an error, the reviews so far are kept, but no source is known to have been read.
+        let unread: Vec<_> = sources.iter().map(Source::file).collect();
+        if summary.as_ref().map_or(&unread, |it| &it.incomplete).iter().any(|it| it.is(path)) {
+            return Err(FileError::new(path, NOT_WHOLE).into());
+        }
         write_file(path, &annotated, *force)?;
     }
-    status
+    Ok(summary?.status)
 }
 
 fn review<G: BoardGame>(

@@ -1,13 +1,13 @@
 //! The options and the output that `analyze` and `review` share.
 
-use super::games::AssumptionOptions;
+use super::games::FileOptions;
 use crate::gomoku::nnue::Network;
 use crate::notation::printable;
 use crate::search::Limits;
 use crate::study::{Analyser, Studied};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use std::io::{self, Write};
-use std::num::{NonZeroU64, NonZeroUsize};
+use std::num::NonZeroU64;
 use std::time::Duration;
 
 #[derive(clap::Args)]
@@ -21,14 +21,11 @@ pub(super) struct Options {
     /// Rate Gomoku positions with this network in place of the built-in one
     #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(|path| Network::read(&path)))]
     network: Option<Network>,
-    /// Take only this game of a file, counted from 1
-    #[arg(long, value_name = "N")]
-    game: Option<NonZeroUsize>,
     /// Print one JSON object a line
     #[arg(long)]
     pub(super) json: bool,
     #[command(flatten)]
-    pub(super) board: AssumptionOptions,
+    pub(super) reading: FileOptions,
 }
 
 impl Options {
@@ -36,10 +33,6 @@ impl Options {
         let turn_time = self.time_ms.map(Duration::from_millis);
         let nodes = self.nodes.map(NonZeroU64::get).or(turn_time.is_none().then_some(usual_nodes));
         Analyser::new(Limits { turn_time, nodes, ..Limits::default() }, self.network.as_ref())
-    }
-
-    pub(super) fn only_game(&self) -> Option<usize> {
-        self.game.map(NonZeroUsize::get)
     }
 }
 

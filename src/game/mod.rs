@@ -22,6 +22,8 @@ use std::ops::{Index, IndexMut, Not};
 
 /// One of the two players, named by who begins. `!side` is the opponent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "records", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "records", serde(rename_all = "lowercase"))]
 pub enum Side {
     /// Black in Gomoku, green in Connect Four.
     First,

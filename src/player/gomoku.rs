@@ -60,6 +60,10 @@ impl Playable for Position {
         self.size().parse_opening(line)
     }
 
+    fn looks_like_points(&self, opening: &str) -> bool {
+        self.size().looks_like_points(opening)
+    }
+
     fn opening_line(&self) -> String {
         strings(self.moves()).concat()
     }

@@ -49,6 +49,11 @@ pub trait Playable: Wire + Game<Move: Send + Sync> + Send + Sync + 'static {
     /// them is turned or mirrored.
     fn symmetry_key(&self) -> Vec<u16>;
 
+    /// Whether such a line is read as offsets from the centre, though it looks like points.
+    fn looks_like_points(&self, _opening: &str) -> bool {
+        false
+    }
+
     /// A depth limit that keeps the engine from any book or solver, and hardly from anything else.
     fn unaided_depth(&self) -> Option<u32> {
         None

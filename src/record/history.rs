@@ -1,6 +1,6 @@
 //! One game in memory.
 
-use super::Ending;
+use super::{Ending, PartOf};
 use crate::game::{Game, Side};
 use crate::search::Score;
 use crate::{connect4, gomoku};
@@ -33,6 +33,7 @@ pub struct Record<G> {
     notes: Vec<Note>,
     opening: usize,
     declared: Option<Ending>,
+    pub(crate) part_of: PartOf,
 }
 
 impl<G: Game> Record<G> {
@@ -40,7 +41,8 @@ impl<G: Game> Record<G> {
     pub fn new(position: G) -> Self {
         let opening = position.moves().len();
         let notes = vec![Note::default(); opening];
-        Self { players: Default::default(), position, notes, opening, declared: None }
+        let (players, part_of) = Default::default();
+        Self { players, position, notes, opening, declared: None, part_of }
     }
 
     /// The position after the last move.
@@ -101,6 +103,11 @@ impl<G: Game> Record<G> {
     pub fn declare(&mut self, ending: Ending) {
         self.declared =
             Some(ending).filter(|e| Some(e) != Ending::on_board(&self.position).as_ref());
+    }
+
+    /// Counts every move so far as given.
+    pub(crate) fn end_opening(&mut self) {
+        self.opening = self.notes.len();
     }
 
     pub(crate) fn withdraw_ending(&mut self) {

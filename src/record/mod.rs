@@ -14,16 +14,23 @@
 //! ```
 //!
 //! With the `records` feature, `load` and `save` read and write the formats in `docs/records.md`.
+//! A `Tree` holds all that such a file does: variations, comments, labels and passes.
 
 mod ending;
 #[cfg(feature = "records")]
 pub(crate) mod formats;
 mod history;
+mod part_of;
+#[cfg(feature = "records")]
+pub(crate) mod tree;
 
 #[cfg(feature = "records")]
 pub use crate::storage::FileError;
 pub use ending::{Ending, Reason};
 #[cfg(feature = "records")]
-pub use formats::{Assumptions, Loaded, load, save};
+pub use formats::{Assumptions, Loaded, load, save, save_tree};
 pub(crate) use history::with_record;
 pub use history::{AnyRecord, Note, Record};
+pub(crate) use part_of::PartOf;
+#[cfg(feature = "records")]
+pub use tree::{AnyTree, Detail, Mark, Node, NodeId, Ply, Property, Tree};

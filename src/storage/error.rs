@@ -23,6 +23,10 @@ impl FileError {
         Self { path: path.into(), line: None, cause: cause.to_string() }
     }
 
+    pub(crate) fn cause(&self) -> &str {
+        &self.cause
+    }
+
     pub(crate) fn at(path: &Path, line: usize, cause: impl Display) -> Self {
         Self { line: Some(line), ..Self::new(path, cause) }
     }

@@ -12,8 +12,8 @@ pub(super) const HELP: [(&str, &str); 13] = [
     ("pause, resume", "hold the game and its clocks, or go on"),
     ("moves", "list the moves and their times"),
     ("review", "after a game, find where it was won and lost"),
-    ("save FILE", "as .sgf, .psq or .jsonl; save! replaces a file"),
-    ("load FILE", "open a saved game"),
+    ("save FILE", "as .sgf, .lib, .psq, .jsonl; save! replaces"),
+    ("load FILE", "open a game, a library or a link; --game N"),
     ("resign", "give up this game"),
     ("new", "start again with the same players"),
     ("help", "show this list"),
@@ -41,7 +41,8 @@ pub(super) enum Command {
     Moves,
     Review,
     Save {
-        path: PathBuf,
+        /// With none, the file that the game came from or last went to.
+        path: Option<PathBuf>,
         replace: bool,
     },
     Load(PathBuf),
@@ -60,7 +61,9 @@ impl Command {
         let word = word.to_ascii_lowercase();
         let file = || file_named(rest).ok_or_else(|| format!("Name a file: {word} FILE"));
         Ok(match (word.as_str(), rest) {
-            ("save" | "save!", _) => Self::Save { path: file()?, replace: word == "save!" },
+            ("save" | "save!", _) => {
+                Self::Save { path: file_named(rest), replace: word == "save!" }
+            }
             ("load", _) => Self::Load(file()?),
             ("hint", "") => Self::Hint,
             ("threats", "") => Self::Threats,

@@ -45,6 +45,9 @@ pub(super) struct Kept {
     pub(super) helped: bool,
     pub(super) scored: bool,
     pub(super) record: StoredGame,
+    /// The file that the game was loaded from, if that holds more, such as variations.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) part_of: Option<String>,
 }
 
 impl Document for Defaults {

@@ -20,5 +20,5 @@ mod view;
 
 pub(crate) use games::BoardGame;
 pub(crate) use home::Home;
-pub(crate) use session::Start;
+pub(crate) use session::{Request, Start};
 pub(crate) use setup::{Field, Setup};

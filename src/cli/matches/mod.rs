@@ -183,7 +183,7 @@ fn settings<G: Playable>(
     }
     let options = &arguments.openings;
     let mut openings = match &options.openings {
-        Some(path) => OpeningSource::read(path, empty)?,
+        Some(path) => OpeningSource::read(path, empty, super::games::warn)?,
         None if options.swap2 => OpeningSource::Swap2,
         None => OpeningSource::Stones(options.opening_stones.unwrap_or(G::OPENING_STONES).into()),
     };

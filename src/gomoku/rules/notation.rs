@@ -5,7 +5,7 @@ use super::position::Position;
 use super::rule::{BLACK, Rule, WHITE};
 use crate::game::{Game, Side};
 use crate::notation::expected;
-use crate::notation::moves::{spaced, strings};
+use crate::notation::moves::{is_separator, spaced, strings};
 use std::error::Error;
 use std::fmt;
 use std::str::FromStr;
@@ -83,8 +83,19 @@ impl Size {
         };
         let point = |&[x, y]: &[i32; 2]| match (along(self.width(), x), along(self.height(), y)) {
             (Some(x), Some(y)) => Ok(Point::new(x, y)),
-            _ => Err(format!("the offset {x},{y} is off the {self} board")),
+            _ => Err(format!("the offset {x},{y} is off the {self} board; write points as h8")),
         };
         pairs.iter().map(point).collect()
+    }
+
+    /// Whether a line of offsets would lie nearer the centre if it were the protocol's points.
+    pub(crate) fn looks_like_points(self, line: &str) -> bool {
+        let words = line.split(is_separator).filter(|word| !word.is_empty());
+        let Ok(numbers) = words.map(str::parse).collect::<Result<Vec<u8>, _>>() else {
+            return false;
+        };
+        let centre = [self.width() / 2, self.height() / 2].into_iter().cycle();
+        let as_points = numbers.iter().zip(centre).map(|(at, centre)| at.abs_diff(centre));
+        as_points.map(u32::from).sum::<u32>() < numbers.iter().copied().map(u32::from).sum()
     }
 }

@@ -1,17 +1,19 @@
 //! Our own format: one JSON object a line, which holds all that a record does.
 
-use super::reading::{self, Problem, Reading};
-use super::replay::{Listed, replay};
+use super::reading::{self, Found, Problem, Reading};
+use super::replay::{Listed, Replay, replay};
 use crate::connect4;
 use crate::game::{Game, GameKind, Side};
 use crate::gomoku::{self, BLACK, Point, WHITE};
 use crate::notation::moves::strings;
 use crate::notation::{self, expected};
+use crate::record::tree::Board;
 use crate::record::{AnyRecord, Ending, Note, Record};
 use crate::search::Score;
 use crate::storage::json::{VERSION, parse};
-use crate::storage::text;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 /// A game as it is stored. Other files can hold one inside an object of their own.
@@ -108,29 +110,35 @@ impl StoredGame {
 
     /// The game, if every move in it can be played.
     pub(crate) fn record(&self) -> Result<AnyRecord, String> {
-        match self.reading(1) {
-            Ok((record, None)) => Ok(record),
-            Ok((_, Some(problem))) | Err(problem) => Err(problem.cause),
+        fn whole<G: Board>(game: Replay<G>) -> Result<Record<G>, String> {
+            game.fault.map_or(Ok(game.record), |fault| Err(fault.problem.cause))
+        }
+        match self.game {
+            GameKind::Gomoku => whole(self.gomoku()?).map(AnyRecord::from),
+            GameKind::Connect4 => whole(self.connect4()?).map(AnyRecord::from),
         }
     }
 
-    fn reading(&self, line: usize) -> Reading {
-        let problem = |cause: String| Problem::at(line, cause);
-        let (width, height) = notation::size(&self.size).map_err(problem)?;
-        match self.game {
-            GameKind::Gomoku => {
-                let start = self.gomoku_start(width, height).map_err(|e| Problem::at(line, e))?;
-                self.replayed(line, start, |text| text.parse::<Point>().map_err(|e| e.to_string()))
-            }
-            GameKind::Connect4 => {
-                let size = connect4::Size::new(width, height).map_err(|e| Problem::at(line, e))?;
-                let one_column = |text: &str| match size.parse_columns(text)?[..] {
-                    [column] => Ok(column),
-                    _ => Err(expected("one column", text)),
-                };
-                self.replayed(line, connect4::Position::new(size), one_column)
-            }
-        }
+    fn found(&self) -> Result<Found, String> {
+        Ok(match self.game {
+            GameKind::Gomoku => self.gomoku()?.found(),
+            GameKind::Connect4 => self.connect4()?.found(),
+        })
+    }
+
+    fn gomoku(&self) -> Result<Replay<gomoku::Position>, String> {
+        let (width, height) = notation::size(&self.size)?;
+        let start = self.gomoku_start(width, height).map_err(|cause| cause.to_string())?;
+        self.replayed(start, |text| text.parse::<Point>().map_err(|cause| cause.to_string()))
+    }
+
+    fn connect4(&self) -> Result<Replay<connect4::Position>, String> {
+        let size = self.size.parse::<connect4::Size>().map_err(|cause| cause.to_string())?;
+        let one_column = |text: &str| match size.parse_columns(text)?[..] {
+            [column] => Ok(column),
+            _ => Err(expected("one column", text)),
+        };
+        self.replayed(connect4::Position::new(size), one_column)
     }
 
     fn gomoku_start(
@@ -150,25 +158,22 @@ impl StoredGame {
         Ok(gomoku::Position::with_stones(size, rule, stones, mover)?)
     }
 
-    fn replayed<G: Game>(
+    fn replayed<G: Board>(
         &self,
-        line: usize,
         start: G,
         parse: impl Fn(&str) -> Result<G::Move, String>,
-    ) -> Reading
-    where
-        AnyRecord: From<Record<G>>,
-    {
+    ) -> Result<Replay<G>, String> {
         let opening = self.opening.iter().map(|text| (text, None));
         let moves = self.moves.iter().map(|stored| (&stored.played, Some(stored.note())));
+        let listed = opening.chain(moves);
         let listed =
-            opening.chain(moves).map(|(text, note)| Listed { line, played: parse(text), note });
-        let (mut record, warning) = replay(start, listed, "")?;
-        record.players.clone_from(&self.players);
-        if let Some(ending) = self.ending().map_err(|cause| Problem::at(line, cause))? {
-            record.declare(ending);
+            listed.map(|(text, note)| Listed { line: 0, played: parse(text).map(Some), note });
+        let mut game = replay(start, listed, "").into_game().map_err(|problem| problem.cause)?;
+        game.record.players.clone_from(&self.players);
+        if let Some(ending) = self.ending()? {
+            game.record.declare(ending);
         }
-        Ok((record.into(), warning))
+        Ok(game)
     }
 }
 
@@ -182,10 +187,22 @@ impl StoredMove {
     }
 }
 
-pub(super) fn read(text: &str) -> impl Iterator<Item = Reading> {
-    text::lines(text).map(|(line, text)| {
-        parse::<StoredGame>(text.as_bytes())
-            .map_err(|cause| Problem::at(line, cause))?
-            .reading(line)
+pub(super) fn read(line: usize, text: &str) -> Reading {
+    #[derive(Deserialize)]
+    #[allow(clippy::zero_sized_map_values, reason = "serde can flatten a map, but not a set")]
+    struct Entry {
+        #[serde(flatten)]
+        game: StoredGame,
+        #[serde(flatten)]
+        others: BTreeMap<String, IgnoredAny>,
+    }
+    let at_line = |cause| Problem::at(line, cause);
+    let Entry { game, others } = parse(text.as_bytes()).map_err(at_line)?;
+    let found = game.found().map_err(at_line)?;
+    Ok(Found {
+        dropped: found.dropped.map(|problem| at_line(problem.cause)),
+        has_other_fields: !others.is_empty(),
+        is_whole: found.is_whole && others.is_empty(),
+        ..found
     })
 }

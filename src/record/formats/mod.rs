@@ -1,139 +1,134 @@
-//! Game files: telling the formats apart, loading and saving.
+//! Game files: loading and saving. Each format has a file of its own here.
 
+mod detect;
+mod json;
 mod jsonl;
+mod left_out;
+mod link;
 mod move_list;
+mod pasted;
+mod playok;
+mod pos;
 mod psq;
 mod reading;
+mod renlib;
 mod replay;
+mod rif;
+mod sav;
 mod sgf;
-mod sgf_syntax;
+mod source;
+mod writing;
 
 pub(crate) use jsonl::StoredGame;
-pub(crate) use move_list::typed_game;
+pub(crate) use left_out::{Part, Parts};
 pub use reading::Assumptions;
-pub(crate) use sgf::{Remark, annotated as annotated_sgf};
+pub(crate) use source::{Entry, Source, overruled};
+pub(crate) use writing::{Format, Written};
 
-use self::reading::{Problem, Reading};
-use super::AnyRecord;
-use crate::storage::{FileError, json, replace_file, text};
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use super::tree::{Board, with_tree};
+use super::{AnyRecord, AnyTree, PartOf, Tree, with_record};
+use crate::storage::{FileError, replace_file};
+use std::path::Path;
+
+/// Why a file is not replaced, even on request.
+pub(crate) const NOT_WHOLE: &str = "the file holds more than would be written back, so it is left \
+    as it is; choose another name";
 
 /// One game from a file.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Loaded {
-    /// The game.
+    /// The game's main line.
     pub record: AnyRecord,
-    /// Why its last move was left out, if that could not be played.
+    /// Why that is shorter than the file's: a move could not be played, or there is a pass.
     pub warning: Option<FileError>,
+    /// What had to be guessed or could not be read, such as an encoding or the name of a rule.
+    pub doubts: Vec<FileError>,
+    /// It is kept only if it has more than the record, since it takes several times the memory.
+    tree: Option<AnyTree>,
 }
 
-/// Reads every game in a `.psq`, `.rec`, SGF or JSON Lines file, or a list of moves.
+impl Loaded {
+    /// The game with its variations, comments and details.
+    pub fn into_tree(self) -> AnyTree {
+        self.tree.unwrap_or_else(|| (&self.record).into())
+    }
+}
+
+/// Reads every game in a file, in any format of `docs/records.md`.
 ///
 /// # Errors
 /// If the file cannot be read or holds no game, and at the first game that is damaged.
 pub fn load(path: &Path, assumptions: Assumptions) -> Result<Vec<Loaded>, FileError> {
-    let file = GameFile::open(path)?;
-    file.games(assumptions).collect()
+    let source = Source::File(path.into());
+    let (mut entries, mut games) = (source.open(assumptions)?.peekable(), Vec::new());
+    while let Some(mut entry) = entries.next().transpose()? {
+        let is_alone = games.is_empty() && entries.peek().is_none();
+        protect_source(&mut entry, &source, is_alone, assumptions);
+        let Entry { record, warning, tree, doubts, .. } = entry;
+        let is_plain = with_tree!(&tree, |tree| fits_a_record(tree));
+        games.push(Loaded { record, warning, doubts, tree: (!is_plain).then_some(tree) });
+    }
+    Ok(games)
 }
 
-/// Writes a game in the format that the extension names: `.psq`, `.sgf`, `.txt` for a list of
-/// moves, and otherwise JSON Lines, which alone keeps everything. An existing file is replaced in
-/// one step, so that a kill leaves either the old or the new.
+/// Whether a tree's main line is all that there is to it.
+pub(crate) fn fits_a_record<G: Board>(tree: &Tree<G>) -> bool {
+    Format::Jsonl.left_out(tree, Assumptions::default()).is_empty()
+}
+
+/// Keeps a game's record, and its tree, from replacing a file that holds more than they would
+/// write there.
+pub(crate) fn protect_source(
+    game: &mut Entry,
+    source: &Source,
+    is_alone: bool,
+    assumptions: Assumptions,
+) {
+    let own_format = Format::of_extension(source.name()).unwrap_or(Format::Json);
+    let fits = |format: Format| {
+        is_alone
+            && game.is_whole
+            && with_tree!(&game.tree, |it| format.left_out(it, assumptions).is_empty())
+    };
+    let (tree_fits, record_fits) = (fits(own_format), fits(Format::Jsonl));
+    if !(tree_fits && record_fits) {
+        let file = source.file();
+        with_record!(&mut game.record, |record| record.part_of = file.clone());
+        with_tree!(&mut game.tree, |tree| tree.part_of =
+            if tree_fits { PartOf::default() } else { file });
+    }
+}
+
+/// Writes a game in the format that the extension names: `.psq`, `.sgf`, `.lib`, `.pos`, `.sav`,
+/// `.txt` for a list of moves, and otherwise JSON Lines, which keeps all that a record holds. An
+/// existing file is replaced in one step, so that a kill leaves either the old or the new.
 ///
 /// # Errors
-/// If the format cannot hold the game, or the file cannot be written.
+/// If the format cannot hold the game, or the file cannot be written. Also if the record was
+/// loaded from that file, and the file holds more: other games, variations or comments.
 pub fn save(path: &Path, record: &AnyRecord) -> Result<(), FileError> {
-    let format = Format::of_extension(path).unwrap_or(Format::Jsonl);
-    let text = format.write(record).map_err(|cause| FileError::new(path, cause))?;
-    replace_file(path, text.as_bytes()).map_err(|cause| FileError::new(path, cause))
+    let format = Format::of_extension(path).filter(|&format| format != Format::Json);
+    write(path, &record.into(), format.unwrap_or(Format::Jsonl)).map(drop)
 }
 
-/// The formats that can be written. Each displays as its extension.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub(crate) enum Format {
-    /// One game a line: h8i9j8, or column digits
-    #[strum(to_string = "txt")]
-    Moves,
-    /// Piskvork's format, one game to a file
-    Psq,
-    /// Smart Game Format
-    Sgf,
-    /// The format of games.jsonl, which keeps everything
-    Jsonl,
+/// As [`save`], for a whole tree. `.sgf` keeps all of a Gomoku tree, and any extension that names
+/// no format gives JSON, which keeps all of either game. It returns what was left out, in words.
+///
+/// # Errors
+/// As for [`save`].
+pub fn save_tree(path: &Path, tree: &AnyTree) -> Result<Option<String>, FileError> {
+    let left_out = write(path, tree, Format::of_extension(path).unwrap_or(Format::Json))?;
+    Ok((!left_out.is_empty()).then(|| left_out.to_string()))
 }
 
-impl Format {
-    pub(crate) fn of_extension(path: &Path) -> Option<Self> {
-        path.extension()?.to_str()?.parse().ok()
+/// Replaces a file with a tree, and returns what the format left out.
+pub(crate) fn write(path: &Path, tree: &AnyTree, format: Format) -> Result<Parts, FileError> {
+    if with_tree!(tree, |tree| tree.part_of.is(path)) {
+        return Err(FileError::new(path, NOT_WHOLE));
     }
-
-    /// One game as text, or why the format cannot hold it.
-    pub(crate) fn write(self, record: &AnyRecord) -> Result<String, &'static str> {
-        match (self, record) {
-            (Self::Moves, _) => move_list::write(record),
-            (Self::Jsonl, _) => Ok(json::line(&StoredGame::of(record))),
-            (Self::Psq, AnyRecord::Gomoku(record)) => psq::write(record),
-            (Self::Sgf, AnyRecord::Gomoku(record)) => Ok(sgf::annotated(record, &[])),
-            (Self::Psq | Self::Sgf, AnyRecord::Connect4(_)) => {
-                Err("a Connect Four game can be kept only as jsonl or as a list of moves")
-            }
-        }
-    }
-}
-
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
-}
-
-/// A file's text. Its games are made one at a time, since they take far more memory than it does.
-pub(crate) struct GameFile {
-    path: PathBuf,
-    text: String,
-}
-
-impl GameFile {
-    pub(crate) fn open(path: &Path) -> Result<Self, FileError> {
-        Ok(Self { path: path.into(), text: text::read_file(path)? })
-    }
-
-    /// `name` stands for the input in messages.
-    pub(crate) fn read(name: &Path, input: impl Read) -> Result<Self, FileError> {
-        Ok(Self { path: name.into(), text: text::read(name, input)? })
-    }
-
-    /// At least one item. A damaged game does not hide the ones after it, where they can be found.
-    pub(crate) fn games(
-        &self,
-        assumptions: Assumptions,
-    ) -> impl Iterator<Item = Result<Loaded, FileError>> {
-        let mut readings = self.readings(assumptions).peekable();
-        let empty = readings.peek().is_none().then(|| Err(Problem::at(1, "there is no game here")));
-        let in_file = |Problem { line, cause }| FileError::at(&self.path, line, cause);
-        readings.chain(empty).map(move |reading| {
-            let (record, warning) = reading.map_err(in_file)?;
-            Ok(Loaded { record, warning: warning.map(in_file) })
-        })
-    }
-
-    /// The content decides the format. The extension counts only where the content is unclear.
-    fn readings(&self, assumptions: Assumptions) -> Box<dyn Iterator<Item = Reading> + '_> {
-        let (path, text) = (self.path.as_path(), self.text.as_str());
-        let one = |reading| Box::new(std::iter::once(reading));
-        match text.trim_start().chars().next() {
-            None => Box::new(std::iter::empty()),
-            Some('{') => Box::new(jsonl::read(text)),
-            Some('(') => Box::new(sgf::read(text, assumptions)),
-            _ if psq::has_header(text) => one(psq::read(path, text, assumptions)),
-            _ if has_extension(path, "rec") => one(psq::read_rec(text, assumptions)),
-            _ if has_extension(path, "psq") => one(psq::read(path, text, assumptions)),
-            _ if has_extension(path, "sgf") => Box::new(sgf::read(text, assumptions)),
-            _ if has_extension(path, "jsonl") => Box::new(jsonl::read(text)),
-            _ if psq::looks_like_rec(text) => one(psq::read_rec(text, assumptions)),
-            _ => move_list::read(text, assumptions),
-        }
-    }
+    let written = format.write(tree, Assumptions::default(), None);
+    let Written { bytes, left_out, .. } = written.map_err(|cause| FileError::new(path, cause))?;
+    replace_file(path, &bytes).map_err(|cause| FileError::new(path, cause))?;
+    Ok(left_out)
 }

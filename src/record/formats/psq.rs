@@ -67,15 +67,16 @@ pub(super) fn read(path: &Path, text: &str, assumptions: Assumptions) -> Reading
     let rule = trailer.rule.or(assumptions.rule).or(trailer.league_rule()).unwrap_or_default();
     let start = Position::new(size, rule);
     let advice = rule_advice(&start);
-    let (mut record, warning) = replay(start, moves, &advice)?;
+    let mut game = replay(start, moves, &advice).into_game()?;
+    let (record, has_illegal_move) = (&mut game.record, game.fault.is_some());
     record.players = trailer.names.map(name);
     if second_began {
         record.players.reverse();
     }
-    if let Some(ending) = trailer.ending(path, record.position(), warning.is_some()) {
+    if let Some(ending) = trailer.ending(path, record.position(), has_illegal_move) {
         record.declare(ending);
     }
-    Ok((record.into(), warning))
+    Ok(game.found())
 }
 
 pub(super) fn read_rec(text: &str, assumptions: Assumptions) -> Reading {
@@ -90,11 +91,11 @@ pub(super) fn read_rec(text: &str, assumptions: Assumptions) -> Reading {
     }
     let start = Position::new(size, assumptions.rule.unwrap_or_default());
     let advice = rule_advice(&start);
-    let (mut record, warning) = replay(start, moves, &advice)?;
-    for (player, (_, line)) in record.players.iter_mut().zip(&lines[..names]) {
+    let mut game = replay(start, moves, &advice).into_game()?;
+    for (player, (_, line)) in game.record.players.iter_mut().zip(&lines[..names]) {
         *player = name(line);
     }
-    Ok((record.into(), warning))
+    Ok(game.found())
 }
 
 fn name(line: &str) -> String {
@@ -112,7 +113,7 @@ fn moves<'a>(
         let along = |at: i64| u8::try_from(at.checked_sub(origin)?).ok();
         let point = along(x).zip(along(y)).map(|(x, y)| Point::new(x, y));
         let played = point.filter(|&point| size.contains(point));
-        let played = played.ok_or_else(|| format!("{x},{y} is off the {size} board"));
+        let played = played.map(Some).ok_or_else(|| format!("{x},{y} is off the {size} board"));
         let time = time.and_then(|ms| ms.try_into().ok()).map(Duration::from_millis);
         Some(Listed { line, played, note: Some(Note { time, score: None }) })
     };

@@ -4,20 +4,31 @@ use crate::connect4;
 use crate::game::{GameKind, Outcome};
 use crate::gomoku::{self, Rule};
 use crate::notation::expected;
-use crate::record::{AnyRecord, Ending, Reason, Record};
+use crate::record::{AnyRecord, AnyTree, Ending, Reason, Record};
+use crate::storage::FileError;
+use crate::storage::text::encoding_named;
+use encoding_rs::Encoding;
 use std::fmt::Display;
+use std::path::Path;
 
 /// What to assume where a file does not say.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Assumptions {
-    /// The Gomoku rule. Freestyle, unless the file names a Gomocup league.
+    /// The Gomoku rule. Freestyle, unless the format or a Gomocup league implies another.
     pub rule: Option<Rule>,
     /// The width and height. The game's usual board, or 20x20 for a `.rec` file.
     pub size: Option<(u32, u32)>,
+    pub(crate) encoding: Option<&'static Encoding>,
 }
 
 impl Assumptions {
+    /// The same, but reading text in the encoding with this name, such as `gbk` or `windows-1251`.
+    /// It is `None` if there is none of that name.
+    pub fn with_encoding(self, name: &str) -> Option<Self> {
+        Some(Self { encoding: Some(encoding_named(name).ok()?), ..self })
+    }
+
     pub(super) fn gomoku_size(
         self,
         usual: gomoku::Size,
@@ -44,10 +55,24 @@ impl Assumptions {
     }
 }
 
-/// A game as a format's reader gives it, with what was wrong with its last move.
-pub(super) type Reading = Result<(AnyRecord, Option<Problem>), Problem>;
+pub(super) type Reading = Result<Found, Problem>;
 
-/// What is wrong with a text, and on which line.
+/// A game as a format's reader gives it.
+pub(super) struct Found {
+    pub(super) record: AnyRecord,
+    pub(super) tree: AnyTree,
+    /// An illegal last move, which neither the record nor the tree has.
+    pub(super) dropped: Option<Problem>,
+    /// Why the record stops where the tree's main line goes on.
+    pub(super) cut: Option<Problem>,
+    pub(super) doubts: Vec<Problem>,
+    /// Whether the tree has all that the file says of this game.
+    pub(super) is_whole: bool,
+    /// Whether it is a line of JSON with fields that no tree holds, such as a match's.
+    pub(super) has_other_fields: bool,
+}
+
+/// What is wrong with a file, and on which line. Line 0 stands for none in particular.
 #[derive(Debug)]
 pub(super) struct Problem {
     pub(super) line: usize,
@@ -57,6 +82,17 @@ pub(super) struct Problem {
 impl Problem {
     pub(super) fn at(line: usize, cause: impl Display) -> Self {
         Self { line, cause: cause.to_string() }
+    }
+
+    pub(super) fn new(cause: impl Display) -> Self {
+        Self::at(0, cause)
+    }
+
+    pub(super) fn in_file(self, path: &Path) -> FileError {
+        match self.line {
+            0 => FileError::new(path, self.cause),
+            line => FileError::at(path, line, self.cause),
+        }
     }
 
     pub(super) fn expected(line: usize, what: &str, found: &str) -> Self {
@@ -72,4 +108,22 @@ pub(super) fn ending(result: &str, reason: Option<&str>) -> Result<Ending, Strin
         Reason::from_word(word).ok_or_else(|| expected("a reason such as line or timeout", word))
     };
     Ok(Ending::new(outcome, reason.map_or(Ok(Reason::Unstated), known)?))
+}
+
+/// The rule that a name stands for: its own, or that of an opening rule which is played in renju.
+pub(super) fn rule_named(name: &str) -> Option<Rule> {
+    const RENJU: [&str; 9] = [
+        "renju",
+        "rif",
+        "jonsson",
+        "sakata",
+        "soosorv",
+        "soosyrv",
+        "taraguchi",
+        "tarannikov",
+        "yamaguchi",
+    ];
+    let lower = name.to_lowercase().replace('õ', "o");
+    let is_renju = lower.split(|c: char| !c.is_alphabetic()).any(|word| RENJU.contains(&word));
+    name.parse().ok().or(is_renju.then_some(Rule::Renju))
 }

@@ -6,6 +6,7 @@ mod gomoku;
 use super::Setup;
 use super::view::{Grid, Spot, counted};
 use crate::game::Side;
+use crate::record::tree::Board;
 use crate::search::Score;
 use crate::study::Studied;
 
@@ -15,7 +16,7 @@ pub(crate) struct Hint {
     pub(super) text: String,
 }
 
-pub(crate) trait BoardGame: Studied {
+pub(crate) trait BoardGame: Studied + Board {
     /// How a move is typed, for prompts and errors.
     const MOVE_FORM: &str;
 

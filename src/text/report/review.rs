@@ -7,7 +7,7 @@ use crate::gomoku::{Point, Position};
 use crate::notation::moves::strings;
 use crate::notation::printable;
 use crate::record::Reason;
-use crate::record::formats::Remark;
+use crate::record::tree::Remark;
 use crate::search::Score;
 use crate::study::{Mark, Review};
 use crate::text::games::BoardGame;
@@ -34,7 +34,7 @@ pub(crate) fn review<G: BoardGame>(review: &Review<G>) -> String {
 }
 
 /// What to write beside each move in SGF.
-pub(crate) fn remarks(review: &Review<Position>) -> Vec<Remark> {
+pub(crate) fn remarks(review: &Review<Position>) -> Vec<Remark<Point>> {
     let remark = |index: usize| {
         let (stage, next) = (&review.stages[index], &review.stages[index + 1]);
         let mut lines = strings(&stage.marks);

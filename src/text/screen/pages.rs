@@ -235,7 +235,7 @@ struct LoadPage {
 
 impl Page for LoadPage {
     fn draw(&mut self, frame: &mut Frame<'_>, theme: Theme) {
-        let advice = "Type the name of a .sgf, .psq, .rec or .jsonl file, or of a list of moves. Esc goes back.";
+        let advice = "Type the name of a file of games, such as .sgf, .lib or .psq, or paste moves or a link. Esc goes back.";
         let note = if self.message.is_empty() { advice } else { &self.message };
         let rows = [format!("File: {}_", tail(&self.typed, 44)), "Back".into()];
         self.chooser.draw(frame, theme, "Load a game", &rows, note);

@@ -1,10 +1,11 @@
 //! Writes a game to the scores, to the unfinished games, and to a file of the person's choice.
 
 use super::Session;
+use super::loading::Library;
 use super::state::State;
 use crate::game::Outcome;
-use crate::record::formats::StoredGame;
-use crate::record::{Ending, Reason, save};
+use crate::record::formats::{Format, StoredGame, write};
+use crate::record::{Ending, Reason, Record, Tree};
 use crate::text::games::BoardGame;
 use crate::text::home::{Kept, Unfinished};
 use crate::text::scores::{Finished, Results, Winner};
@@ -36,7 +37,8 @@ impl<G: BoardGame> State<G> {
             seed: context.seed,
             helped: context.helped,
             scored: context.scored,
-            record: StoredGame::of(&G::into_any(self.record.clone())),
+            record: StoredGame::of(&G::into_any(self.record_to_save())),
+            part_of: self.record.part_of.0.as_ref().map(|path| path.to_string_lossy().into()),
         });
         let (is_begun, mut is_kept) = (self.record.moves().len() > 0, false);
         let stored = context.home.update(|Unfinished { games }| {
@@ -74,14 +76,42 @@ impl<G: BoardGame> State<G> {
         self.note_storage(stored, "This result is not in the scores.");
     }
 
-    pub(super) fn save(&mut self, path: PathBuf, replace: bool) -> Result<(), String> {
+    fn record_to_save(&self) -> Record<G> {
+        let mut record = self.record.clone();
+        record.players.clone_from(&self.names);
+        record
+    }
+
+    pub(super) fn save(&mut self, path: Option<PathBuf>, replace: bool) -> Result<(), String> {
+        let known = || self.saved_to.clone().or_else(|| self.library.as_ref()?.path.clone());
+        let path = path.or_else(known).ok_or("Name a file: save FILE")?;
         let name = path.display();
+        let format = match (Format::of_extension(&path), path.extension()) {
+            (Some(format), _) => format,
+            (None, None) if self.library.as_ref().is_some_and(Library::is_more_than_a_record) => {
+                Format::Json
+            }
+            (None, None) => Format::Jsonl,
+            (None, Some(_)) => {
+                return Err(format!(
+                    "Not saved: the name must end in one of {}",
+                    Format::extensions()
+                ));
+            }
+        };
         if path.exists() && !replace && self.saved_to.as_ref() != Some(&path) {
             return Err(format!("{name} exists. To replace it, type: save! {name}"));
         }
-        save(&path, &G::into_any(self.record.clone()))
-            .map_err(|error| format!("Not saved: {error}"))?;
+        let record = self.record_to_save();
+        let tree =
+            self.library.as_ref().map_or_else(|| Ok(Tree::of(&record)), |it| it.with(&record));
+        let (_, tree) = G::any(record, tree.map_err(|cause| format!("Not saved: {cause}"))?);
+        let left_out =
+            write(&path, &tree, format).map_err(|error| format!("Not saved: {error}"))?;
         self.say(format!("Saved to {name}."));
+        if !left_out.is_empty() {
+            self.say(format!("Left out: {left_out}."));
+        }
         self.saved_to = Some(path);
         Ok(())
     }

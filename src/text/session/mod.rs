@@ -2,8 +2,11 @@
 
 mod describe;
 mod keeping;
+mod loading;
 mod reviewing;
 mod state;
+
+pub(crate) use loading::Request;
 
 use self::state::State;
 use super::command::Command;
@@ -13,9 +16,9 @@ use super::view::View;
 use super::{Home, Setup};
 use crate::game::GameKind;
 use crate::player::PlayerSpec;
-use crate::record::{AnyRecord, Assumptions, Record, load, with_record};
+use crate::record::{AnyRecord, PartOf, Record, with_record};
 use crate::{connect4, gomoku};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// How a session begins.
 pub(crate) enum Start {
@@ -23,7 +26,10 @@ pub(crate) enum Start {
     New(Setup, Option<u64>),
     /// The unfinished game that was played last.
     Continue,
+    /// What was typed after `load`.
     Load(PathBuf),
+    /// A game that the command line names.
+    Open(Box<Request>),
 }
 
 /// Something that the front end should tell.
@@ -97,45 +103,33 @@ impl Start {
     pub(super) fn begin(self, home: &Home) -> Result<Box<dyn Session>, String> {
         match self {
             Self::New(setup, seed) => {
-                let record = match setup.kind {
+                let mut record = match setup.kind {
                     GameKind::Gomoku => Record::new(gomoku::Position::empty_board(&setup)).into(),
                     GameKind::Connect4 => {
                         Record::new(connect4::Position::empty_board(&setup)).into()
                     }
                 };
+                let names = setup.seats.each_ref().map(PlayerSpec::name);
+                with_record!(&mut record, |record| record.players = names);
                 open(record, Context::new(home, setup, seed))
             }
             Self::Continue => {
                 let games = home.read::<Unfinished>()?.games;
                 let kept = games.into_iter().next().ok_or("There is no unfinished game")?;
-                let Kept { id, setup, seed, helped, scored, record } = kept;
+                let Kept { id, setup, seed, helped, scored, record, part_of } = kept;
                 let damaged = |fault| format!("The unfinished game is damaged: {fault}");
                 let fresh = Context::new(home, setup, Some(seed));
-                open(record.record().map_err(damaged)?, Context { id, helped, scored, ..fresh })
+                let mut record = record.record().map_err(damaged)?;
+                with_record!(&mut record, |record| record.part_of =
+                    PartOf(part_of.map(PathBuf::from)));
+                open(record, Context { id, helped, scored, ..fresh })
             }
-            Self::Load(path) => open_file(&path, home),
+            Self::Load(words) => Request::typed(words)?.open(home),
+            Self::Open(request) => request.open(home),
         }
     }
 }
 
 fn open(record: AnyRecord, context: Context) -> Result<Box<dyn Session>, String> {
     Ok(with_record!(record, |record| Box::new(State::new(record, context)?)))
-}
-
-/// A file's first game, paused so that it can be stepped through. It could have come from
-/// anywhere, so playing on from it sets no record.
-fn open_file(path: &Path, home: &Home) -> Result<Box<dyn Session>, String> {
-    let games = load(path, Assumptions::default()).map_err(|error| error.to_string())?;
-    let mut notes = Vec::from_iter(
-        (games.len() > 1)
-            .then(|| format!("This is the first of {} games in the file.", games.len())),
-    );
-    let loaded = games.into_iter().next().ok_or("There is no game in the file")?;
-    notes.extend(loaded.warning.map(|warning| warning.to_string()));
-    with_record!(loaded.record, |record| {
-        let seats = record.players.each_ref().map(|name| PlayerSpec::for_recorded(name));
-        let fresh = Context::new(home, Setup { seats, ..Setup::default() }, None);
-        let context = Context { helped: true, scored: record.ending().is_some(), ..fresh };
-        Ok(Box::new(State::new(record, context)?.loaded(path, notes)))
-    })
 }

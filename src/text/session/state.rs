@@ -1,5 +1,6 @@
 //! The state of one game, and how commands and moves change it.
 
+use super::loading::Library;
 use super::reviewing::Reviewing;
 use super::{Context, Event, Session, Waiting};
 use crate::game::{Outcome, Side};
@@ -11,7 +12,7 @@ use crate::text::command::Command;
 use crate::text::games::BoardGame;
 use crate::text::turn::{Computer, Turn};
 use crate::text::view::{Spot, View};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -21,6 +22,10 @@ const EXTERNAL_TURN: Duration = Duration::from_secs(1);
 
 pub(super) struct State<G: BoardGame> {
     pub(super) record: Record<G>,
+    /// The players' names as they are saved. Those shown are cut to fit, and never empty.
+    pub(super) names: [String; 2],
+    /// What was loaded, if the game was.
+    pub(super) library: Option<Library<G>>,
     pub(super) context: Context,
     /// There is none where a person plays.
     computers: [Option<Computer<G>>; 2],
@@ -29,8 +34,8 @@ pub(super) struct State<G: BoardGame> {
     pub(super) paused: bool,
     /// What the person to move had used before a pause.
     pub(super) used_before_pause: Duration,
-    /// The moves taken back, the latest first to be played again.
-    undone: Vec<(G::Move, Note)>,
+    /// The moves taken back, the latest first to be played again, and whether each was given.
+    undone: Vec<(G::Move, Note, bool)>,
     /// How many moves the board shows, while stepping through the game.
     pub(super) shown: Option<usize>,
     pub(super) hint: Option<Spot>,
@@ -47,7 +52,8 @@ pub(super) struct State<G: BoardGame> {
 impl<G: BoardGame> State<G> {
     pub(super) fn new(mut record: Record<G>, mut context: Context) -> Result<Self, String> {
         record.position().describe_in(&mut context.setup);
-        record.players = context.setup.seats.each_ref().map(PlayerSpec::name);
+        let shown = context.setup.seats.each_ref().map(PlayerSpec::name);
+        let names = std::mem::replace(&mut record.players, shown);
         let computer = |seat: &PlayerSpec| {
             let player = seat.config()?.map(|config| config.player(&StopSignal::default()));
             Ok::<_, String>(player.map(|player| Arc::new(Mutex::new(player))))
@@ -55,6 +61,8 @@ impl<G: BoardGame> State<G> {
         let state = Self {
             computers: [computer(&context.setup.seats[0])?, computer(&context.setup.seats[1])?],
             record,
+            names,
+            library: None,
             context,
             turn: None,
             reviewing: None,
@@ -70,16 +78,6 @@ impl<G: BoardGame> State<G> {
             events: vec![Event::Changed],
         };
         state.ready_computers().map(|()| state)
-    }
-
-    /// The game as it is after loading: paused, with any `notes` about its file to tell.
-    pub(super) fn loaded(mut self, path: &Path, notes: Vec<String>) -> Self {
-        self.paused = true;
-        self.say(format!("Loaded {}. Step through it with back and next.", path.display()));
-        for note in notes {
-            self.say(note);
-        }
-        self
     }
 
     fn ready_computers(&self) -> Result<(), String> {
@@ -168,6 +166,7 @@ impl<G: BoardGame> State<G> {
         self.reviewing = None;
         self.events.push(Event::Changed);
         self.record.position().remark().into_iter().for_each(|remark| self.say(remark));
+        self.tell_notes();
         if let Some(ending) = self.record.ending() {
             if self.has_person() {
                 self.say("Type review to see where the game was decided.");
@@ -215,8 +214,9 @@ impl<G: BoardGame> State<G> {
             self.record.withdraw_ending();
         } else if can_go_back {
             self.turn = None;
-            while let Some(undone) = self.record.undo() {
-                self.undone.push(undone);
+            let given = self.record.opening_length();
+            while let Some((played, note)) = self.record.undo() {
+                self.undone.push((played, note, self.record.moves().len() < given));
                 if self.is_resting_point() {
                     break;
                 }
@@ -235,8 +235,11 @@ impl<G: BoardGame> State<G> {
             return Err("There is nothing to redo.".into());
         }
         self.turn = None;
-        while let Some((played, note)) = self.undone.pop() {
+        while let Some((played, note, was_given)) = self.undone.pop() {
             self.replay(played, note);
+            if was_given {
+                self.record.end_opening();
+            }
             if self.is_resting_point() {
                 break;
             }
@@ -288,6 +291,7 @@ impl<G: BoardGame> State<G> {
         let shown = self.shown.unwrap_or(played).saturating_add_signed(moves);
         (self.shown, self.hint) = (Some(shown).filter(|&shown| shown < played), None);
         self.events.push(Event::Changed);
+        self.tell_notes();
     }
 
     fn set_paused(&mut self, paused: bool) {
@@ -305,7 +309,7 @@ impl<G: BoardGame> State<G> {
         self.turn = None;
         let (players, old) = (self.record.players.clone(), &self.context);
         self.record = Record::new(G::empty_board(&old.setup));
-        self.record.players = players;
+        (self.record.players, self.library) = (players, None);
         self.context = Context::new(&old.home, old.setup.clone(), Some(old.seed.wrapping_add(1)));
         (self.undone, self.thought, self.saved_to, self.shows_threats) =
             (Vec::new(), None, None, false);

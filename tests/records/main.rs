@@ -1,7 +1,13 @@
 //! Game files, through the library and through `flagstone convert`.
 #![cfg(feature = "cli")]
 
+#[path = "../common/mod.rs"]
 mod common;
+mod formats;
+mod keeping;
+mod random;
+mod trees;
+mod typed;
 
 use flagstone::game::{Game, Outcome};
 use flagstone::gomoku::{BLACK, Position, Rule, WHITE};
@@ -10,8 +16,8 @@ use std::fs;
 use std::path::Path;
 use tempfile::tempdir;
 
-const JSONL: &str = include_str!("samples/games-v1.jsonl");
-const PSQ: &str = include_str!("samples/game-v1.psq");
+const JSONL: &str = include_str!("../samples/games-v1.jsonl");
+const PSQ: &str = include_str!("../samples/game-v1.psq");
 
 fn read(name: &str, bytes: impl AsRef<[u8]>) -> Result<Vec<Loaded>, String> {
     let folder = tempdir().unwrap();
@@ -36,10 +42,31 @@ fn written(name: &str, record: &AnyRecord) -> String {
     fs::read_to_string(folder.path().join(name)).unwrap()
 }
 
-/// Runs `flagstone convert` in a folder: whether it succeeded, its output, and its messages.
 fn convert(folder: &Path, arguments: &str, input: &str) -> (bool, String, String) {
+    run(folder, &format!("convert {arguments}"), input)
+}
+
+/// What `convert` prints for some input, which it must accept.
+#[track_caller]
+fn converted(options: &str, input: &str) -> String {
+    let (ok, output, errors) = convert(Path::new("."), format!("- {options}").trim(), input);
+    assert!(ok, "{errors}");
+    output
+}
+
+#[track_caller]
+fn assert_has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "no {part:?} in:\n{text}");
+    }
+}
+
+/// Runs `flagstone` in a folder: whether it succeeded, its output, and its messages. Arguments are
+/// quoted as in a shell.
+fn run(folder: &Path, arguments: &str, input: &str) -> (bool, String, String) {
     let mut command = common::command(env!("CARGO_BIN_EXE_flagstone"));
-    command.current_dir(folder).arg("convert").args(arguments.split(' '));
+    command.current_dir(folder).env("FLAGSTONE_HOME", folder);
+    command.args(shell_words::split(arguments).unwrap());
     let output = common::feed(&mut command, input.as_bytes());
     let text = |bytes| String::from_utf8(bytes).unwrap();
     (output.status.success(), text(output.stdout), text(output.stderr))
@@ -74,12 +101,14 @@ fn sgf_keeps_everything_and_another_reader_agrees() {
 fn files_as_people_have_them_give_the_same_game() {
     let psq = "Piskvorky 15x15, 11:11, 0\n8,8,10\n9,9,20\nNAME\nb\n0\n";
     let rec = "NAME\nb\n7,7,10\n8,8,20\n";
-    let sgf = "(;GM[4]SZ[15]PB[NAME]PW[b]\n;B[hh]C[10ms]\n;W[ii]C[20ms])\n";
+    let sgf = "(;GM[4]SZ[15]PB[NAME]PW[b]\n;B[hh]C[10ms]\n;W[ig]C[20ms])\n";
     for (name, template) in [("a.PSQ", psq), ("a.Rec", rec), ("a.SGF", sgf), ("no-extension", psq)]
     {
         for (player, legacy) in [
             ("José Müller", encoding_rs::WINDOWS_1252),
             ("Conceição", encoding_rs::WINDOWS_1252),
+            ("Irène", encoding_rs::WINDOWS_1252),
+            ("李四", encoding_rs::GBK),
             ("弈心", encoding_rs::GBK),
             // Its last byte is that of `]`.
             ("五子乚", encoding_rs::GBK),
@@ -121,14 +150,14 @@ fn sgf_gives_the_main_line_of_each_game() {
                 (;GM[5]SZ[9:7]B[aa]W[bb]B[cc];)";
     let games = read("a.sgf", text).unwrap();
     let lists: Vec<_> = games.iter().map(|game| written("a.txt", &game.record)).collect();
-    assert_eq!(lists, ["a1b2c3\n", "a1b2c3\n"]);
+    assert_eq!(lists, ["a15b14c13\n", "a7b6c5\n"]);
 }
 
 #[test]
 fn set_up_stones_are_a_position_with_a_side_to_move() {
     let record = gomoku("a.sgf", "(;GM[4]AB[hh:jh]AW[aa][bb][cc]AE[cc]PL[W])");
     assert_eq!((record.position().stones().count(), record.position().side_to_move()), (5, WHITE));
-    assert_eq!(written("a.txt", &record.into()), "h8a1i8b2j8\n");
+    assert_eq!(written("a.txt", &record.into()), "h8b14i8a15j8\n");
     let uneven = gomoku("a.sgf", "(;AB[hh:jh]PL[B])");
     assert_eq!(uneven.position().side_to_move(), BLACK);
     let refusal = save(&tempdir().unwrap().path().join("a.psq"), &uneven.into()).unwrap_err();
@@ -157,7 +186,7 @@ fn an_illegal_last_move_is_reported_and_the_game_kept() {
     let psq = "Piskvorky 15x15, 11:11, 0\n8,8,0\n8,8,5\nx\ny\n-1\n1,Renju";
     for (name, text, kept, warning) in [
         ("a.psq", psq, "h8\n", "line 3: move 2: h8 is occupied"),
-        ("a.sgf", "(;B[hh]\n;W[zz])", "h8\n", "line 2: move 2: z26 is off the board"),
+        ("a.sgf", "(;B[hh]\n;W[zz])", "h8\n", "line 2: move 2: zz is off the 15x15 board"),
         ("a.txt", "4444444", "444444\n", "line 1: move 7: column full"),
         ("a.txt", "12121212", "1212121\n", "line 1: move 8: game already won"),
     ] {
@@ -171,7 +200,8 @@ fn an_illegal_last_move_is_reported_and_the_game_kept() {
 #[test]
 fn anything_else_is_refused_with_file_line_and_cause() {
     let header = "Piskvorky 15x15, 11:11, 0\n";
-    let (nested, deep_json) = ("(;".repeat(100_000), format!("{{\"version\":{}", "[".repeat(9999)));
+    let (nested, deep_json) =
+        (format!("(;{}", "(".repeat(100_000)), format!("{{\"version\":{}", "[".repeat(9999)));
     for (name, text, message) in [
         ("a.psq", "", "line 1: there is no game"),
         ("a.psq", "8,8,0\n", "line 1: expected a header"),
@@ -199,6 +229,7 @@ fn anything_else_is_refused_with_file_line_and_cause() {
         assert!(error.contains(&format!("{name}, {message}")), "{error}");
     }
     let huge = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&huge, "(;").unwrap();
     huge.as_file().set_len(257 << 20).unwrap();
     let error = load(huge.path(), Assumptions::default()).unwrap_err().to_string();
     assert!(error.ends_with("over the limit of 256 MiB"), "{error}");
@@ -210,7 +241,7 @@ fn convert_goes_on_after_a_bad_game_and_takes_rule_and_size() {
     let (ok, games, errors) = convert(here.path(), "- missing.psq", "4 4 5\nh8 \x1b[2J\nh8\n");
     assert_eq!((ok, games.as_str(), errors.lines().count()), (false, "445\nh8\n", 2));
     assert!(errors.contains("stdin, line 2") && !errors.contains('\x1b'), "{errors}");
-    assert_eq!(convert(here.path(), "-", &"prose\n".repeat(999)).2.lines().count(), 11);
+    assert_eq!(convert(here.path(), "-", &"h8h8h8\n".repeat(999)).2.lines().count(), 11);
     let six = "d8a1e8a3f8a5h8a7i8a9g8t20b2\n";
     assert_eq!(
         convert(here.path(), "- --rule 1 --size 20", six),

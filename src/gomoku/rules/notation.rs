@@ -91,7 +91,7 @@ impl Size {
     /// Whether a line of offsets would lie nearer the centre if it were the protocol's points.
     pub(crate) fn looks_like_points(self, line: &str) -> bool {
         let words = line.split(is_separator).filter(|word| !word.is_empty());
-        let Ok(numbers) = words.map(str::parse).collect::<Result<Vec<u8>, _>>() else {
+        let Ok(numbers) = words.map(str::parse::<u8>).collect::<Result<Vec<_>, _>>() else {
             return false;
         };
         let centre = [self.width() / 2, self.height() / 2].into_iter().cycle();

@@ -19,7 +19,7 @@ fn openings_are_even_and_follow_the_seed_whatever_the_threads() {
     for line in openings("--count 6").lines() {
         let position: Position = format!("renju {line}").parse().unwrap();
         let score = Engine::with_seed(0).search(&position, &Limits::nodes(700)).unwrap().score;
-        assert!(matches!(score, Score::Estimate(-60..=60)), "{line}: {score}");
+        assert!(matches!(score, Score::Estimate(-80..=80)), "{line}: {score}");
     }
 }
 

@@ -89,11 +89,12 @@ impl<G: Playable> OpeningSuite<'_, G> {
     }
 
     /// The nodes of each search, and the estimate that it lets pass. An opening must be even at
-    /// every depth, since one whose value swings is likely to swing further in a game.
+    /// every depth, since one whose value swings is likely to swing further in a game. Narrower
+    /// margins would lie within the error of a search, and only cost time.
     fn searches(&self) -> Vec<(u64, u32)> {
         let shorter = |&nodes: &u64| Some(nodes / GROWTH).filter(|&nodes| nodes >= SHORTEST_SEARCH);
         let lengths = std::iter::successors(Some(self.nodes), shorter).enumerate();
-        let margin = |from_last| if from_last < 3 { G::EVEN } else { 2 * G::EVEN };
+        let margin = |from_last| G::EVEN * if from_last < 3 { 2 } else { 3 };
         let mut searches: Vec<_> =
             lengths.map(|(from_last, nodes)| (nodes, margin(from_last))).collect();
         searches.reverse();

@@ -89,7 +89,7 @@ impl<G: Playable> Habit<G> {
             ),
             habit("lower-case", "commands may be in lower case", &[YixinBoard], lower_case),
             habit("yxstop", "yxstop ends a long search with a move", &[YixinBoard], yxstop),
-            habit("stop", "so does STOP, and RESTART may follow it", &[Pygomo], stop),
+            habit("stop", "STOP ends a long search, and RESTART may follow", &[Pygomo], stop),
             habit("upper-case", "the keys of INFO may be in upper case", &[Pygomo], upper_case),
             habit("turn-clock", "moves keep to timeout_turn", REFEREES, turn_clock),
             habit("zero-turn", "timeout_turn 0 means at once", STRICT, zero_turn),

@@ -4,7 +4,7 @@
 //! ratings right, but not their errors. So these come from the sandwich estimator, which measures
 //! how far the pairs really scatter.
 
-use super::pool::Pool;
+use super::pool::{Encounter, Pool};
 use crate::arena::elo::expected_score;
 
 /// The slope of the log-odds of winning, for each point of Elo.
@@ -54,11 +54,12 @@ pub(super) fn fit(pool: &Pool, anchors: &[Option<f64>]) -> Fit {
         (0..count).map(|p| anchors[p].or_else(|| anchor_near(p)).unwrap_or(0.0)).collect();
     let response = maximise(&links, &is_fixed, &mut elos);
 
-    let scatters: Vec<_> = pool
-        .encounters
-        .iter()
-        .map(|(&[a, b], encounter)| scatter(encounter.samples(), expected_score(elos[a] - elos[b])))
-        .collect();
+    let scatter_of = |(link, encounter): (&Link, &Encounter)| {
+        let ([a, b], assumed_draws) = (link.players, link.games - encounter.results.games() as f64);
+        let samples = encounter.samples().chain([(1.0, 0.5, assumed_draws)]);
+        scatter(samples, expected_score(elos[a] - elos[b]))
+    };
+    let scatters: Vec<_> = links.iter().zip(pool.encounters.values()).map(scatter_of).collect();
     let estimate = |player: usize| {
         // How the rating moves with each player's points.
         let (mut elo, mut slopes) = (elos[player], response[player].clone());
@@ -109,11 +110,11 @@ fn links(pool: &Pool) -> (Vec<Link>, Vec<[usize; 2]>) {
 fn reachable(count: usize, steps: impl Iterator<Item = [usize; 2]>) -> Vec<Vec<bool>> {
     let mut next = vec![Vec::new(); count];
     steps.for_each(|[from, to]| next[from].push(to));
-    let from = |start| {
+    let from = |start: usize| {
         let (mut is_reached, mut waiting) = (vec![false; count], vec![start]);
         while let Some(player) = waiting.pop() {
             if !std::mem::replace(&mut is_reached[player], true) {
-                waiting.extend(&next[player]);
+                waiting.extend_from_slice(&next[player]);
             }
         }
         is_reached

@@ -99,6 +99,7 @@ fn the_network_in_a_file_decides_the_search() {
         searches(&file(name, bytes)).into_iter().map(|output| {
             assert!(output.status.success(), "{output:?}");
             let text = String::from_utf8(output.stdout).unwrap();
+            let text: String = text.lines().filter(|line| !common::is_progress(line)).collect();
             text.split(" time ").next().unwrap().to_owned()
         })
     };

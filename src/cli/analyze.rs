@@ -56,7 +56,7 @@ pub(super) fn run(arguments: &Arguments) -> Finish {
 }
 
 /// The game whose empty board a word stands for, unless a file has that name.
-fn empty_board(word: &Path) -> Option<GameKind> {
+pub(super) fn empty_board(word: &Path) -> Option<GameKind> {
     match word.to_str().filter(|_| !word.is_file())?.to_ascii_lowercase().as_str() {
         "gomoku" => Some(GameKind::Gomoku),
         // `start` is what `solve` calls it.

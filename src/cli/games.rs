@@ -39,6 +39,11 @@ impl FileOptions {
     pub(super) fn assumptions(&self) -> Assumptions {
         Assumptions { rule: self.rule, size: self.size, encoding: self.encoding }
     }
+
+    /// Whether `--game` was given.
+    pub(super) fn takes_one(&self) -> bool {
+        self.game.is_some()
+    }
 }
 
 /// Where a game came from.

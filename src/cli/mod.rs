@@ -15,6 +15,7 @@ mod merge;
 mod openings;
 mod out_file;
 mod play;
+mod prove;
 mod rate;
 mod review;
 mod selfplay;
@@ -22,6 +23,7 @@ mod solve;
 mod study;
 mod train;
 mod tune;
+mod verify;
 
 use clap::{Parser, Subcommand};
 use std::error::Error;
@@ -52,6 +54,10 @@ enum Command {
     Analyze(analyze::Arguments),
     /// Go through a game: the move that lost it, the missed wins, and what to play instead
     Review(review::Arguments),
+    /// Solve a Gomoku problem: find a forced win, and write its proof
+    Prove(prove::Arguments),
+    /// Check a proof against every legal defence
+    Verify(verify::Arguments),
     /// Search a fixed set of Gomoku positions, and print the node count and the speed
     Bench(bench::Arguments),
     /// Build the Connect Four opening book
@@ -91,6 +97,8 @@ pub fn main() -> ExitCode {
             Command::Scores => play::show_scores(),
             Command::Analyze(arguments) => analyze::run(&arguments),
             Command::Review(arguments) => review::run(&arguments),
+            Command::Prove(arguments) => prove::run(&arguments),
+            Command::Verify(arguments) => verify::run(&arguments),
             Command::Bench(arguments) => bench::run(&arguments),
             Command::Book(arguments) => book::run(&arguments),
             Command::Check(arguments) => check::run(&arguments),

@@ -15,6 +15,8 @@ pub(crate) mod flags;
 pub(crate) mod greedy;
 pub(crate) mod nnue;
 pub(crate) mod opening;
+#[cfg(feature = "cli")]
+pub(crate) mod proof;
 mod rules;
 #[cfg(test)]
 mod samples;

@@ -7,6 +7,7 @@ mod analyser;
 mod connect4;
 mod gomoku;
 pub(crate) mod json;
+pub(crate) mod proof_file;
 mod review;
 
 pub(crate) use analyser::{Analyser, Line, Studied, Threat};

@@ -149,6 +149,11 @@ impl Position {
         self.empty_points().filter(move |&point| side == WHITE || self.foul_at(point).is_none())
     }
 
+    /// Whether the point is empty, and a stone of `side` there would complete a winning row.
+    pub(crate) fn would_win(&self, point: Point, side: Side) -> bool {
+        self.check_vacant(point).is_ok() && self.winning_direction(point, side).is_some()
+    }
+
     fn check_vacant(&self, point: Point) -> Result<(), MoveError> {
         if !self.size().contains(point) {
             Err(MoveError::OffBoard(point))

@@ -135,7 +135,7 @@ fn gomoku_is_played_by_mouse_arrows_and_typing_on_20x20() {
     let mut terminal =
         Terminal::run(&format!("play gomoku --size 20 {TWO_PEOPLE}"), &[("NO_COLOR", "1")]);
     let ((a, _), (_, top), (_, bottom)) =
-        (terminal.see("a b c"), terminal.see("20  ."), terminal.see(" 1  ."));
+        (terminal.see("a b c"), terminal.see("20 ."), terminal.see(" 1 ."));
     assert_eq!(bottom - top, 19);
     terminal.click((a, bottom));
     terminal.press("T20\r");
@@ -207,13 +207,13 @@ fn the_terminal_is_restored_after_a_request_to_terminate() {
 #[test]
 fn the_board_follows_a_resize_and_scrolls_when_it_must() {
     let mut terminal = Terminal::run(&format!("play gomoku --size 26 {TWO_PEOPLE}"), &[]);
-    terminal.see(" 1  .");
+    terminal.see(" 1 .");
     terminal.press(&UP.repeat(26));
-    terminal.see("26  .");
+    terminal.see("26 .");
     for (columns, rows) in [(2, 2), (5, 3), (30, 8), (400, 120)] {
         terminal.resize(columns, rows);
     }
-    terminal.see("a   b   c");
+    terminal.see("a       b       c");
 }
 
 #[test]

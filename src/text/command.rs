@@ -1,12 +1,13 @@
 //! What a person can type during a game. Both front ends take the same words.
 
-use super::view::Spot;
+use super::grid::Spot;
 use std::path::PathBuf;
 
 /// The commands, and what each does.
-pub(super) const HELP: [(&str, &str); 13] = [
+pub(super) const HELP: [(&str, &str); 14] = [
     ("hint", "suggest a move, and say why"),
     ("threats", "show or hide both sides' threats"),
+    ("numbers", "show or hide the moves' numbers on the stones"),
     ("undo, redo", "take back your move, or play it again"),
     ("back, next", "step through the game; also first, last"),
     ("pause, resume", "hold the game and its clocks, or go on"),
@@ -32,6 +33,7 @@ pub(super) enum Command {
     MoveAt(Spot),
     Hint,
     Threats,
+    Numbers,
     Undo,
     Redo,
     /// Shows the position so many moves later.
@@ -67,6 +69,7 @@ impl Command {
             ("load", _) => Self::Load(file()?),
             ("hint", "") => Self::Hint,
             ("threats", "") => Self::Threats,
+            ("numbers", "") => Self::Numbers,
             ("undo", "") => Self::Undo,
             ("redo", "") => Self::Redo,
             ("back", "") => Self::Step(-1),

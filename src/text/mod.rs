@@ -6,6 +6,7 @@
 mod background;
 mod command;
 mod games;
+mod grid;
 mod home;
 mod human;
 mod menu;

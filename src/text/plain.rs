@@ -1,9 +1,10 @@
 //! The line front end: a printed board and a prompt, for pipes, dumb terminals and screen readers.
 
 use super::command::{Command, HELP, LEGEND, file_named};
+use super::grid::{Content, Spot};
 use super::menu::{Item, store_setup, stored_setup};
 use super::session::{Event, Session, Waiting};
-use super::view::{Content, SideView, Spot, View};
+use super::view::{SideView, View};
 use super::{Home, Setup, Start, scores};
 use crate::game::Side;
 use crate::notation::printable;

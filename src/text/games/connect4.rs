@@ -7,7 +7,8 @@ use crate::notation::moves;
 use crate::player::Playable;
 use crate::search::{Limits, Score};
 use crate::text::Setup;
-use crate::text::view::{Content, Grid, Spot, counted};
+use crate::text::grid::{Content, Grid, Spot};
+use crate::text::view::counted;
 
 /// Shared among the columns: at most about a second, and the same advice each time.
 const HINT_NODES: u64 = 2_800_000;
@@ -55,6 +56,10 @@ impl BoardGame for Position {
             }
         }
         grid
+    }
+
+    fn spot_of(&self, column: Column) -> Spot {
+        spot(landing(self, column))
     }
 
     fn stones_text(&self, side: Side) -> String {

@@ -6,7 +6,8 @@ use crate::gomoku::{BLACK, Engine, Point, Position, Rule, Threat};
 use crate::player::Playable;
 use crate::search::{Limits, Score};
 use crate::text::Setup;
-use crate::text::view::{Content, Grid, Spot, counted};
+use crate::text::grid::{Content, Grid, Spot};
+use crate::text::view::counted;
 
 /// About a fifth of a second, and the same advice each time.
 const HINT_NODES: u64 = 200_000;
@@ -64,6 +65,10 @@ impl BoardGame for Position {
             }
         }
         grid
+    }
+
+    fn spot_of(&self, point: Point) -> Spot {
+        spot(point)
     }
 
     fn stones_text(&self, side: Side) -> String {

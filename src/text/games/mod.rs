@@ -4,7 +4,8 @@ mod connect4;
 mod gomoku;
 
 use super::Setup;
-use super::view::{Grid, Spot, counted};
+use super::grid::{Grid, Spot};
+use super::view::counted;
 use crate::game::Side;
 use crate::record::tree::Board;
 use crate::search::Score;
@@ -28,7 +29,22 @@ pub(crate) trait BoardGame: Studied + Board {
     /// The game, its size and its rule.
     fn title(&self) -> String;
 
+    /// The stones, the last move, the winning line and Black's forbidden points.
     fn grid(&self, with_threats: bool) -> Grid;
+
+    /// Where the stone of a move would lie, if it were played now.
+    fn spot_of(&self, next: Self::Move) -> Spot;
+
+    /// Where the stones of the moves so far lie, oldest first.
+    fn played_spots(&self) -> Vec<Spot> {
+        let mut earlier = self.clone();
+        let mut spots = Vec::new();
+        while let Some(played) = earlier.undo() {
+            spots.push(earlier.spot_of(played));
+        }
+        spots.reverse();
+        spots
+    }
 
     fn stones_text(&self, side: Side) -> String;
 

@@ -5,8 +5,9 @@ use super::theme::Theme;
 use super::{Input, Next, Page, edit, game_page, tail};
 use crate::game::Side;
 use crate::text::command::{Command, HELP, LEGEND};
+use crate::text::grid::{Content, Spot};
 use crate::text::session::{Event, Session, Waiting};
-use crate::text::view::{Content, Spot, View};
+use crate::text::view::View;
 use crate::text::{Home, Start};
 use ratatui::Frame;
 use ratatui::crossterm::event::KeyCode;
@@ -16,7 +17,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Wrap};
 use std::time::{Duration, Instant};
 
-const PANEL_WIDTH: u16 = 34;
+const PANEL_WIDTH: u16 = 30;
 const BUTTONS: [&str; 11] =
     ["hint", "threats", "undo", "redo", "back", "next", "resign", "review", "new", "menu", "help"];
 /// Between two computers each move stays on the screen this long, so that it can be followed.
@@ -131,7 +132,7 @@ impl GamePage {
         let rows = [
             Constraint::Length((text.line_count(area.width) as u16 + 1).max(10)),
             Constraint::Fill(1),
-            Constraint::Length(3),
+            Constraint::Length(4),
         ];
         let [top, list, buttons] = Layout::vertical(rows).areas(area);
         frame.render_widget(text, top);
@@ -222,17 +223,18 @@ impl Page for GamePage {
             self.cursor.y = (0..grid.height).find(is_free).unwrap_or(grid.height - 1);
         }
         // In a narrow window the board comes first, and the panel gets what is left.
-        let least = (2 * u16::from(grid.width) + 4).min(middle.width);
-        let room = Rect { width: middle.width.saturating_sub(PANEL_WIDTH).max(least), ..middle };
+        let least = Placement::least_width(grid).min(middle.width);
+        let room =
+            Rect { width: middle.width.saturating_sub(PANEL_WIDTH + 2).max(least), ..middle };
         self.placement = self.placement.refit(grid, room, self.cursor);
         let cursor = (self.session.waiting() == Waiting::Person && view.shown == view.moves.len())
             .then_some(self.cursor);
         self.placement.draw(frame.buffer_mut(), grid, cursor, theme);
 
         let panel = Rect {
-            x: self.placement.area.right() + 1,
+            x: self.placement.area.right() + 2,
             y: middle.y + 1,
-            width: PANEL_WIDTH + 8,
+            width: PANEL_WIDTH + 14,
             height: middle.height.min(40),
         };
         self.draw_panel(frame, panel.intersection(middle), &view, theme);

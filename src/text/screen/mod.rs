@@ -1,6 +1,7 @@
 //! The full-screen front end: its terminal, its event loop and its pages.
 
 mod board;
+mod disc;
 mod game;
 mod pages;
 mod theme;

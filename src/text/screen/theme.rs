@@ -1,7 +1,7 @@
 //! The colours and characters that this terminal can show.
 
 use crate::game::Side;
-use crate::text::view::Grid;
+use crate::text::grid::{Grid, Tone};
 use ratatui::style::{Color, Style};
 use std::env;
 
@@ -49,24 +49,63 @@ impl Theme {
         }
     }
 
-    /// Empty cells, and the board's background.
+    /// The lines of the grid or the empty holes, on the board's own colour.
     pub(super) fn board(self, grid: &Grid) -> Style {
         let (marks, ground) = if grid.has_gravity {
-            (self.colour(25, Color::Gray), self.colour(17, Color::Blue))
+            let holes = if self.has_discs() { Color::Black } else { Color::Gray };
+            (
+                self.colour(if self.has_discs() { 233 } else { 153 }, holes),
+                self.colour(26, Color::Blue),
+            )
         } else {
             (self.colour(94, Color::Black), self.colour(179, Color::Yellow))
         };
         Style::new().fg(marks).bg(ground)
     }
 
-    pub(super) fn stone(self, grid: &Grid, side: Side) -> Style {
-        let colour = match (grid.has_gravity, side) {
+    /// The letters and numbers around the board.
+    pub(super) fn coordinates(self, grid: &Grid) -> Style {
+        let colour = if grid.has_gravity {
+            self.colour(231, Color::White)
+        } else {
+            self.colour(52, Color::Black)
+        };
+        self.board(grid).fg(colour)
+    }
+
+    fn stone_colour(self, grid: &Grid, side: Side) -> Color {
+        match (grid.has_gravity, side) {
             (false, Side::First) => self.colour(16, Color::Black),
             (false, Side::Second) => self.colour(231, Color::White),
             (true, Side::First) => self.colour(41, Color::LightGreen),
             (true, Side::Second) => self.colour(212, Color::LightMagenta),
+        }
+    }
+
+    /// A small stone, or its letter, on the board.
+    pub(super) fn stone(self, grid: &Grid, side: Side) -> Style {
+        self.board(grid).fg(self.stone_colour(grid, side))
+    }
+
+    /// Text on a stone. Without colour, Black's is reversed.
+    pub(super) fn on_stone(self, grid: &Grid, side: Side) -> Style {
+        let is_dark = side == Side::First && !grid.has_gravity;
+        let ink =
+            if is_dark { self.colour(231, Color::White) } else { self.colour(16, Color::Black) };
+        let style = Style::new().fg(ink).bg(self.stone_colour(grid, side));
+        if self.colours == Colours::None && side == Side::First { style.reversed() } else { style }
+    }
+
+    /// A label where there is no stone.
+    pub(super) fn label(self, grid: &Grid, tone: Tone) -> Style {
+        let ground = match tone {
+            Tone::Plain => return self.coordinates(grid).bold(),
+            Tone::Best => self.colour(51, Color::LightCyan),
+            Tone::Good => self.colour(151, Color::Green),
+            Tone::Bad => self.colour(210, Color::LightRed),
         };
-        self.board(grid).fg(colour)
+        let style = Style::new().fg(self.colour(16, Color::Black)).bg(ground);
+        if tone == Tone::Best { style.bold() } else { style }
     }
 
     /// Marks that must stand out from the board.
@@ -79,13 +118,26 @@ impl Theme {
         self.board(grid).fg(colour).bold()
     }
 
-    /// The stones of the winning line.
-    pub(super) fn winning(self, stone: Style) -> Style {
+    /// What lies under the stones of the winning line.
+    pub(super) fn winning(self) -> Style {
         if self.colours == Colours::None {
-            stone.reversed()
+            Style::new().reversed()
         } else {
-            stone.bg(self.colour(160, Color::Red))
+            Style::new().bg(self.colour(160, Color::Red))
         }
+    }
+
+    /// What lies under the stone of the last move.
+    pub(super) fn last_move(self, grid: &Grid) -> Style {
+        let indexed = if grid.has_gravity { 75 } else { 166 };
+        Style::new().bg(self.colour(indexed, Color::Cyan))
+    }
+
+    /// What lies under the cursor.
+    pub(super) fn cursor(self, grid: &Grid) -> Style {
+        let indexed = if grid.has_gravity { 220 } else { 114 };
+        Style::new()
+            .bg(self.colour(indexed, if grid.has_gravity { Color::Yellow } else { Color::Green }))
     }
 
     pub(super) fn accent(self) -> Style {

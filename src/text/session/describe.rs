@@ -6,8 +6,9 @@ use crate::game::{Outcome, Side};
 use crate::notation::printable;
 use crate::record::{Ending, Reason};
 use crate::text::games::{BoardGame, evaluation};
+use crate::text::grid::Content;
 use crate::text::turn::Turn;
-use crate::text::view::{Content, SideView, View, minutes};
+use crate::text::view::{SideView, View, minutes};
 use std::time::Duration;
 
 fn seconds(time: Option<Duration>) -> String {
@@ -18,6 +19,9 @@ impl<G: BoardGame> State<G> {
     pub(super) fn describe(&self) -> View {
         let position = self.shown_position();
         let mut grid = position.grid(self.shows_threats);
+        if self.shows_numbers {
+            grid.number_stones(position.played_spots());
+        }
         if let Some(spot) = self.hint {
             grid.at_mut(spot).content = Content::Hint;
         }

@@ -10,8 +10,9 @@ use crate::record::{Ending, Note, Reason, Record};
 use crate::search::{Report, StopSignal};
 use crate::text::command::Command;
 use crate::text::games::BoardGame;
+use crate::text::grid::Spot;
 use crate::text::turn::{Computer, Turn};
-use crate::text::view::{Spot, View};
+use crate::text::view::View;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -40,6 +41,7 @@ pub(super) struct State<G: BoardGame> {
     pub(super) shown: Option<usize>,
     pub(super) hint: Option<Spot>,
     pub(super) shows_threats: bool,
+    pub(super) shows_numbers: bool,
     /// The latest report, and the side that made it.
     pub(super) thought: Option<(Side, Report<G::Move>)>,
     /// The file that this game was last saved to, which may be replaced without asking.
@@ -72,6 +74,7 @@ impl<G: BoardGame> State<G> {
             shown: None,
             hint: None,
             shows_threats: false,
+            shows_numbers: false,
             thought: None,
             saved_to: None,
             faults: Vec::new(),
@@ -286,6 +289,11 @@ impl<G: BoardGame> State<G> {
         self.keep();
     }
 
+    fn toggle_numbers(&mut self) {
+        self.shows_numbers = !self.shows_numbers;
+        self.events.push(Event::Changed);
+    }
+
     fn step(&mut self, moves: isize) {
         let played = self.record.moves().len();
         let shown = self.shown.unwrap_or(played).saturating_add_signed(moves);
@@ -376,6 +384,7 @@ impl<G: BoardGame> Session for State<G> {
             Command::New => self.new_game(),
             Command::Save { path, replace } => self.save(path, replace),
             Command::Threats => return self.toggle_threats(),
+            Command::Numbers => return self.toggle_numbers(),
             Command::Step(moves) => return self.step(moves),
             Command::Pause => return self.set_paused(true),
             Command::Resume => return self.set_paused(false),

@@ -115,7 +115,7 @@ def main() -> None:
     target = default_target()
     build_std = must_build_std(target)
     # Built apart, the engines take in nothing that only the front end needs.
-    programs = build(ENGINES, ["--no-default-features"], target, build_std)
+    programs = build(ENGINES, ["--no-default-features", "--features=records"], target, build_std)
     programs += build([FRONT_END], [], target, build_std)
     for program in programs:
         verify(program)

@@ -336,3 +336,104 @@ fn a_review_replaces_no_file_unless_told() {
     folder.words("review game.txt --nodes 500 --sgf old.sgf --force");
     assert!(old().starts_with("(;FF[4]"));
 }
+
+#[test]
+fn an_analysis_tells_its_work_and_its_time_only_if_that_was_the_limit() {
+    let found = analysis("h8i9h9 --nodes 3000");
+    assert!(found["depth"].as_u64() > Some(1) && found["ms"].is_null());
+    assert!((2000..=3000).contains(&found["nodes"].as_u64().unwrap()), "{found}");
+    let text = Folder::with(&[]).words("analyze h8i9h9 --nodes 3000");
+    assert_has(&text, &[&format!("Searched to depth {}: ", found["depth"]), " nodes Threats"]);
+    assert!(analysis("h8i9h9 --time-ms 20")["ms"].is_u64());
+    assert_has(&Folder::with(&[]).words("analyze h8i9h9 --time-ms 20"), &[" nodes, ", " s "]);
+}
+
+#[test]
+fn a_turning_point_is_shown_on_the_board() {
+    let text = Folder::with(&[("game.txt", CARELESS_GAME)]).words("review game.txt --nodes 2000");
+    assert_has(&text, &["8 X . . . . . O X X X X ? . . (O) 7", "? the better one"]);
+}
+
+#[test]
+fn moves_that_were_given_are_not_blamed() {
+    let given = "(;GM[4];B[hh]C[opening move];W[aa]C[opening move];B[ih]C[opening move]\
+        ;W[ac]C[opening move];B[jh]C[opening move];W[ae]C[opening move];B[kh];W[lh];B[gh])";
+    let found = review(given, "--nodes 2000");
+    assert!(items(&found["moves"]).iter().all(|it| items(&it["marks"]).is_empty()), "{found}");
+    assert_eq!(
+        (&found["moves"][5]["given"], &found["moves"][6]["given"]),
+        (&json!(true), &json!(false))
+    );
+    let text = Folder::with(&[("game.sgf", given)]).words("review game.sgf --nodes 2000");
+    assert_has(&text, &["the review starts at move 7", "from the end of the opening"]);
+    assert!(review(&given.replace("C[opening move]", ""), "--nodes 2000")["losing_move"].is_u64());
+}
+
+#[test]
+fn in_a_hopeless_position_no_move_is_called_better() {
+    // So few nodes see that White is lost only after a move that does not even try.
+    let folder =
+        Folder::with(&[("game.txt", "h8 a1 i8 o1 h9 a15 i9 o15 j8 g8 j9 g9 h10 a8 g11 k7 f12")]);
+    let text = folder.words("review game.txt --nodes 20 --sgf out.sgf");
+    assert_has(&text, &["It was hopeless already: "]);
+    let mut better = text.split("Better: ").skip(1).map(|rest| rest.split(" for ").next().unwrap());
+    assert!(!better.any(|it| it.ends_with(" 1%")), "{text}");
+}
+
+/// The text of an XML document, which must be well formed, and the names of its elements.
+fn text_and_elements(xml: &str) -> (String, Vec<String>) {
+    use quick_xml::events::Event;
+    let (mut reader, mut text, mut names) =
+        (quick_xml::Reader::from_str(xml), String::new(), vec![]);
+    loop {
+        match reader.read_event().unwrap() {
+            Event::Start(it) | Event::Empty(it) => names.push(format!("{:?}", it.name())),
+            Event::Text(it) => text += &it,
+            Event::GeneralRef(it) => text += quick_xml::escape::resolve_xml_entity(&it).unwrap(),
+            Event::Eof => return (text, names),
+            _ => {}
+        }
+    }
+}
+
+const MARKUP: &str = "</text><script>a&b</script>";
+
+#[test]
+fn a_diagram_numbers_the_stones_and_keeps_names_and_comments_as_text() {
+    let game = format!("(;GM[4]PB[{MARKUP}];B[hh]C[\u{1}{MARKUP}];W[];B[ig]LB[aa:<i>])");
+    let folder = Folder::with(&[("game.sgf", &game)]);
+    let (text, elements) = text_and_elements(&folder.run("convert game.sgf --to svg").out);
+    assert_has(
+        &text,
+        &[&format!("black: {MARKUP}"), &format!("1. {MARKUP}"), "2 is a pass", "<i>"],
+    );
+    assert!(elements.iter().all(|name| !name.contains("script")), "{elements:?}");
+
+    // The third disc lies on the first, in the fourth column.
+    let discs = folder.run("convert 454 --to svg").out;
+    assert_has(
+        &discs,
+        &["\"1\">\n<circle cx=\"180\" cy=\"260\"", "\"3\">\n<circle cx=\"180\" cy=\"220\""],
+    );
+}
+
+#[test]
+fn a_page_has_every_move_and_needs_no_other_file() {
+    let game = format!("(;GM[4]PW[{MARKUP}];B[hh];W[aa]C[{MARKUP}];B[ih];W[ac];B[jh];W[ae];B[ao])");
+    let folder = Folder::with(&[("game.sgf", &game), ("c4.txt", "121212")]);
+    folder.words("review game.sgf c4.txt --nodes 2000 --html page.html");
+    let page = fs::read_to_string(folder.0.path().join("page.html")).unwrap();
+    let count = |text| page.matches(text).count();
+    assert_eq!(
+        (count("<section>"), count("<li "), count("<g data-move"), count("<script>")),
+        (2, 15, 13, 1)
+    );
+    assert_eq!(
+        (count("&lt;script&gt;a&amp;b"), count("src="), count("href="), count("url(")),
+        (2, 0, 0, 0)
+    );
+    assert_has(&page, &["<b>7, black a1</b> missed a win", "data-better=\"7\""]);
+
+    let run = folder.run("review game.sgf --html game.sgf --force");
+    assert!(!run.is_success && run.out.is_empty() && run.errors.contains("left as it is"));
+}

@@ -81,14 +81,16 @@ fn analyse<G: BoardGame>(
         .with_style(ProgressStyle::with_template("{spinner} {elapsed}: searching")?);
     spinner.enable_steady_tick(Duration::from_millis(120));
     let count = arguments.lines.map_or(G::USUAL_LINES, NonZeroUsize::get);
-    let lines = arguments.options.analyser(USUAL_NODES).analyse(&position, count);
+    let analysis = arguments.options.analyser(USUAL_NODES).analyse(&position, count);
+    let is_timed = arguments.options.is_timed();
     spinner.finish_and_clear();
     if arguments.options.json {
-        io::stdout().write_all(json::analysis(source, &position, &lines).as_bytes())?;
+        io::stdout()
+            .write_all(json::analysis(source, &position, &analysis, is_timed).as_bytes())?;
     } else {
         let heading =
             if after < played { &format!("{source}, after move {after}") } else { source };
-        printer.print(heading, &report::analysis(&position, &lines))?;
+        printer.print(heading, &report::analysis(&position, &analysis, is_timed))?;
     }
     Ok(Ok(()))
 }

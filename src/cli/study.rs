@@ -29,6 +29,10 @@ pub(super) struct Options {
 }
 
 impl Options {
+    pub(super) fn is_timed(&self) -> bool {
+        self.time_ms.is_some()
+    }
+
     pub(super) fn analyser<G: Studied>(&self, usual_nodes: u64) -> Analyser<G> {
         let turn_time = self.time_ms.map(Duration::from_millis);
         let nodes = self.nodes.map(NonZeroU64::get).or(turn_time.is_none().then_some(usual_nodes));

@@ -1,6 +1,6 @@
 //! What the server needs from a game.
 
-use super::wire::Keyword;
+use super::wire::{DatabaseRequest, Keyword};
 use crate::game::GameKind;
 use crate::search::Limits;
 use std::ffi::OsString;
@@ -80,6 +80,15 @@ pub(super) trait Dialect: Sized {
         keyword: Keyword,
         lines: &[Vec<i64>],
     ) -> Result<Response<Self::Task>, Refusal>;
+
+    /// Answers a command for the position database, which may have been followed by moves.
+    fn database(
+        &mut self,
+        request: &DatabaseRequest,
+        _moves: &[Vec<i64>],
+    ) -> Result<Vec<String>, Refusal> {
+        Err(format!("{} needs a database, and there is none", request.word))
+    }
 
     /// Chooses a move and plays it. `say` sends a line while it thinks.
     fn think(

@@ -7,7 +7,7 @@
 
 use super::free_text::{FreeText, MAX_TEXT_BYTES};
 use super::wire::InfoKey;
-use super::wire::command::{Keyword, Line, MAX_LINE_BYTES};
+use super::wire::command::{Keyword, Line};
 use crate::notation::lines::{LineSplitter, RawLine};
 use crate::search::StopSignal;
 use std::collections::VecDeque;
@@ -70,12 +70,8 @@ impl Inbox {
                 if !bytes.trim_ascii().is_empty() {
                     log::info!("< {}", bytes[..bytes.len().min(200)].escape_ascii());
                 }
-                for part in text.around(&bytes) {
-                    let kept = &part[..part.len().min(MAX_LINE_BYTES)];
-                    let line = Line::parse(kept, kept.len() < part.len());
-                    if line != Line::Blank {
-                        writer.deliver(line, input.get_ref().last_read);
-                    }
+                for line in text.read(&bytes).into_iter().filter(|line| *line != Line::Blank) {
+                    writer.deliver(line, input.get_ref().last_read);
                 }
             }
             let mut state = writer.state();

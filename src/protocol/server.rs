@@ -4,8 +4,8 @@ use super::dialect::{Dialect, Refusal, Response};
 use super::inbox::{Inbox, Received};
 use super::limits::InfoLimits;
 use super::unsupported::Unsupported;
-use super::wire::Reply;
 use super::wire::command::{Keyword, Line, Numbers};
+use super::wire::{DatabaseRequest, Reply};
 use crate::search::Limits;
 use std::io::Write;
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -14,9 +14,17 @@ use std::time::Instant;
 /// The most lines in one block. The largest board has 676 points.
 const MAX_BLOCK_LINES: usize = 4096;
 
+/// The command that a block belongs to.
+#[derive(derive_more::Display)]
+enum Opener {
+    Keyword(Keyword),
+    #[display("{}", _0.word)]
+    Database(DatabaseRequest),
+}
+
 /// A block that has not yet reached its `DONE`.
 struct Block {
-    keyword: Keyword,
+    opener: Opener,
     /// The lines so far, or the first fault. After a fault nothing more is kept.
     lines: Result<Vec<Vec<i64>>, Refusal>,
 }
@@ -24,7 +32,7 @@ struct Block {
 impl Block {
     fn push(&mut self, numbers: Numbers) {
         let Ok(lines) = &mut self.lines else { return };
-        let name = self.keyword;
+        let name = &self.opener;
         match numbers {
             _ if lines.len() == MAX_BLOCK_LINES => {
                 self.lines = Err(format!("{name} has more than {MAX_BLOCK_LINES} lines"));
@@ -74,6 +82,7 @@ impl<D: Dialect, W: Write> Server<D, W> {
             (Line::Command(keyword, numbers), _) if D::knows(keyword) => {
                 self.command(keyword, numbers, at)?;
             }
+            (Line::Database(request), _) => self.database(request)?,
             (Line::Other { numbers, .. }, Some(block)) => block.push(numbers),
             (Line::Other { word, .. }, None) => self.unknown(&word)?,
             (Line::Command(keyword, _), Some(block)) => {
@@ -106,13 +115,14 @@ impl<D: Dialect, W: Write> Server<D, W> {
                     Ok(numbers) if numbers.is_empty() => Ok(Vec::new()),
                     _ => Err(format!("{keyword} must stand alone on its line")),
                 };
-                self.block = Some(Block { keyword, lines });
+                self.block = Some(Block { opener: Opener::Keyword(keyword), lines });
                 Ok(Response::SILENCE)
             }
             Keyword::Done => match self.block.take() {
-                Some(block) => {
-                    block.lines.and_then(|lines| self.dialect.block(block.keyword, &lines))
-                }
+                Some(Block { opener, lines }) => lines.and_then(|lines| match opener {
+                    Opener::Keyword(keyword) => self.dialect.block(keyword, &lines),
+                    Opener::Database(it) => self.dialect.database(&it, &lines).map(Response::Lines),
+                }),
                 None => Err("DONE came without BOARD".into()),
             },
             _ => numbers.and_then(|numbers| self.dialect.command(keyword, &numbers)),
@@ -128,9 +138,23 @@ impl<D: Dialect, W: Write> Server<D, W> {
         }
     }
 
+    fn database(&mut self, request: DatabaseRequest) -> ControlFlow<()> {
+        self.abandon_block(&format!("{} came", request.word))?;
+        if !D::knows(Keyword::YxBoard) {
+            return self.unknown(&format!("'{}'", request.word));
+        } else if request.word.takes_moves() {
+            self.block = Some(Block { opener: Opener::Database(request), lines: Ok(Vec::new()) });
+            return Continue(());
+        }
+        match self.dialect.database(&request, &[]) {
+            Ok(lines) => lines.iter().try_for_each(|line| self.say(line)),
+            Err(cause) => self.refuse(&cause),
+        }
+    }
+
     fn abandon_block(&mut self, event: &str) -> ControlFlow<()> {
         let Some(block) = self.block.take() else { return Continue(()) };
-        self.refuse(&format!("{event} before the DONE of {}", block.keyword))
+        self.refuse(&format!("{event} before the DONE of {}", block.opener))
     }
 
     fn think(&mut self, task: D::Task, asked_at: Instant) -> ControlFlow<()> {

@@ -25,6 +25,10 @@ impl Unsupported {
                 self.is_skipping = false;
                 was_skipping && *keyword == Keyword::Done
             }
+            Line::Database(_) => {
+                self.is_skipping = false;
+                false
+            }
             _ => {
                 self.is_skipping |= yixin_word(line).is_some();
                 self.is_skipping

@@ -16,6 +16,8 @@
 //! With the `records` feature, `load` and `save` read and write the formats in `docs/records.md`.
 //! A `Tree` holds all that such a file does: variations, comments, labels and passes.
 
+#[cfg(feature = "records")]
+pub(crate) mod database;
 mod ending;
 #[cfg(feature = "records")]
 pub(crate) mod formats;

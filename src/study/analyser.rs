@@ -27,6 +27,16 @@ impl<M: Copy> From<Report<M>> for Line<M> {
     }
 }
 
+/// The best lines of a position, best first, and the search that found them.
+#[derive(Clone, Debug)]
+pub(crate) struct Analysis<M> {
+    pub(crate) lines: Vec<Line<M>>,
+    /// In plies. A Connect Four move that is solved counts as searched to the full board.
+    pub(crate) depth: u32,
+    pub(crate) nodes: u64,
+    pub(crate) time: Duration,
+}
+
 /// A cell where a stone would make a threat, or win.
 pub(crate) struct Threat {
     /// What the stone would make, such as "open three".
@@ -52,13 +62,24 @@ pub(crate) trait Studied: Playable {
 
     /// Up to `count` of the best moves, best first. If the last loses, so do all that are not
     /// listed. `besides` is left out, unless the answer is exact anyway.
+    fn analysis(
+        &self,
+        engine: &mut Self::Engine,
+        limits: &Limits,
+        count: usize,
+        besides: Option<Self::Move>,
+    ) -> Analysis<Self::Move>;
+
+    /// The lines of that.
     fn best_lines(
         &self,
         engine: &mut Self::Engine,
         limits: &Limits,
         count: usize,
         besides: Option<Self::Move>,
-    ) -> Vec<Line<Self::Move>>;
+    ) -> Vec<Line<Self::Move>> {
+        self.analysis(engine, limits, count, besides).lines
+    }
 
     /// The share of the point that the side with this score can expect.
     fn win_chance(score: Score) -> f64;
@@ -92,14 +113,14 @@ impl<G: Studied> Analyser<G> {
     }
 
     /// The best lines, with each forced win played out to the end of the game.
-    pub(crate) fn analyse(&mut self, position: &G, count: usize) -> Vec<Line<G::Move>> {
-        let mut lines = position.best_lines(&mut self.engine, &self.limits, count, None);
-        for (index, line) in lines.iter_mut().enumerate() {
+    pub(crate) fn analyse(&mut self, position: &G, count: usize) -> Analysis<G::Move> {
+        let mut analysis = position.analysis(&mut self.engine, &self.limits, count, None);
+        for (index, line) in analysis.lines.iter_mut().enumerate() {
             if index < COMPLETED_LINES || matches!(line.score, Score::Win(_)) {
                 self.complete(position, line);
             }
         }
-        lines
+        analysis
     }
 
     pub(super) fn is_stopped(&self) -> bool {

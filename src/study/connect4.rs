@@ -1,6 +1,6 @@
 //! Connect Four, for study.
 
-use super::analyser::{Line, Studied, Threat, sort_best_first};
+use super::analyser::{Analysis, Line, Studied, Threat, sort_best_first};
 use crate::connect4::{self, Column, Engine, Position, Size};
 use crate::game::Side;
 use crate::gomoku::nnue::Network;
@@ -23,13 +23,13 @@ impl Studied for Position {
         self.size() == Size::default() || self.size().area() <= EASY_CELLS
     }
 
-    fn best_lines(
+    fn analysis(
         &self,
         engine: &mut Engine,
         limits: &Limits,
         count: usize,
         besides: Option<Column>,
-    ) -> Vec<Line<Column>> {
+    ) -> Analysis<Column> {
         let exact = self.is_solved_exactly();
         let limits = Limits { hash_size: exact.then_some(SOLVER_TABLE_BYTES), ..limits.clone() };
         let found = if exact && count == 1 {
@@ -37,10 +37,15 @@ impl Studied for Position {
         } else {
             engine.rank_columns(self, &limits, besides, exact)
         };
+        // Each column had a search of its own.
+        let estimates = found.iter().filter(|report| !report.score.is_forced());
+        let depth = estimates.map(|report| report.depth).min().unwrap_or(self.empty_cells() as u32);
+        let (nodes, time) =
+            (found.iter().map(|it| it.nodes).sum(), found.iter().map(|it| it.time).sum());
         let mut lines: Vec<_> = found.into_iter().map(Line::from).collect();
         sort_best_first(&mut lines);
         lines.truncate(count);
-        lines
+        Analysis { lines, depth, nodes, time }
     }
 
     fn win_chance(score: Score) -> f64 {

@@ -1,11 +1,18 @@
 //! Gomoku, for study.
 
-use super::analyser::{Line, Studied, Threat};
+use super::analyser::{Analysis, Line, Studied, Threat};
 use crate::game::{Game, Side};
 use crate::gomoku::nnue::Network;
 use crate::gomoku::{self, Engine, Forbidden, Point, Position, Scope};
-use crate::search::{Limits, Score};
+use crate::search::{Limits, Report, Score};
 use std::cmp::Reverse;
+
+/// The lines of one search all have its depth, nodes and time.
+fn analysis_of(reports: &[Report<Point>]) -> Analysis<Point> {
+    let (depth, nodes, time) =
+        reports.first().map(|it| (it.depth, it.nodes, it.time)).unwrap_or_default();
+    Analysis { lines: reports.iter().cloned().map(Line::from).collect(), depth, nodes, time }
+}
 
 impl Studied for Position {
     type Engine = Engine;
@@ -22,15 +29,15 @@ impl Studied for Position {
         false
     }
 
-    fn best_lines(
+    fn analysis(
         &self,
         engine: &mut Engine,
         limits: &Limits,
         count: usize,
         besides: Option<Point>,
-    ) -> Vec<Line<Point>> {
+    ) -> Analysis<Point> {
         let scope = Scope { lines: count, excluded: besides.as_slice() };
-        engine.search_lines(self, limits, scope, |_| {}).into_iter().map(Line::from).collect()
+        analysis_of(&engine.search_lines(self, limits, scope, |_| {}))
     }
 
     fn win_chance(score: Score) -> f64 {

@@ -1,6 +1,6 @@
 //! Analyses and reviews for programs: one JSON object a line, as `docs/analysis.md` describes.
 
-use super::{Line, Mark, Review, Studied};
+use super::{Analysis, Mark, Review, Studied};
 use crate::game::{Outcome, Side};
 use crate::gomoku::Forbidden;
 use crate::notation::moves::strings;
@@ -56,7 +56,14 @@ fn forbidden(Forbidden { point, foul, lines }: &Forbidden) -> Value {
     json!({ "point": point.to_string(), "foul": foul.to_string(), "lines": lines })
 }
 
-pub(crate) fn analysis<G: Studied>(source: &str, position: &G, lines: &[Line<G::Move>]) -> String {
+/// The time is given only if `is_timed`, so that a search by nodes prints the same on every run.
+pub(crate) fn analysis<G: Studied>(
+    source: &str,
+    position: &G,
+    analysis: &Analysis<G::Move>,
+    is_timed: bool,
+) -> String {
+    let Analysis { lines, depth, nodes, time } = analysis;
     let threats = Side::BOTH.into_iter().flat_map(|side| {
         position.threats_of(side).into_iter().map(move |threat| {
             json!({ "side": side_word(side), "makes": threat.makes, "move": threat.at, "row": threat.row })
@@ -67,6 +74,9 @@ pub(crate) fn analysis<G: Studied>(source: &str, position: &G, lines: &[Line<G::
         "to_move": side_word(position.side_to_move()),
         "result": position.outcome().map(Outcome::word),
         "lines": lines.iter().map(|it| line::<G>(&it.moves, it.score)).collect::<Value>(),
+        "depth": depth,
+        "nodes": nodes,
+        "ms": is_timed.then_some(time.as_millis() as u64),
         "threats": threats.collect::<Value>(),
         "forbidden": position.forbidden_points().iter().map(forbidden).collect::<Value>(),
     });
@@ -82,6 +92,7 @@ pub(crate) fn review<G: Studied>(source: &str, review: &Review<G>) -> String {
             "played": line::<G>(&played.moves, played.score),
             "best": line::<G>(&stage.best, stage.score),
             "marks": stage.marks,
+            "given": index < review.record.opening_length(),
         }))
     });
     let ending = review.record.ending();

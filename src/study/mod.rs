@@ -5,10 +5,11 @@
 
 mod analyser;
 mod connect4;
+pub(crate) mod diagram;
 mod gomoku;
 pub(crate) mod json;
 pub(crate) mod proof_file;
 mod review;
 
-pub(crate) use analyser::{Analyser, Line, Studied, Threat};
+pub(crate) use analyser::{Analyser, Analysis, Line, Studied, Threat};
 pub(crate) use review::{Mark, REVIEW_NODES, Review};

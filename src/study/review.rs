@@ -13,6 +13,8 @@ use crate::search::Score;
 pub(crate) const REVIEW_NODES: u64 = 100_000;
 /// The fall in the chance of winning that makes a move a mistake.
 const MISTAKE: f64 = 0.2;
+/// The least gain in the chance of winning for which one estimate is called better than a loss.
+const BETTER: f64 = 0.05;
 /// How much longer the search is where a game seems to turn.
 const SECOND_LOOK: u32 = 4;
 
@@ -98,6 +100,26 @@ impl<G: Studied> Review<G> {
         })
     }
 
+    /// What should have been played in place of a marked move. There is nothing if the position was
+    /// hopeless, and the search has only failed to find the loss after the best move.
+    pub(crate) fn better_move(&self, index: usize) -> Option<G::Move> {
+        let stage = &self.stages[index];
+        stage
+            .best
+            .first()
+            .copied()
+            .filter(|_| !stage.marks.is_empty() && self.fall(index) >= BETTER)
+    }
+
+    /// How much of the mover's chance a move gave away. A win that was proven counts for all of it.
+    fn fall(&self, index: usize) -> f64 {
+        match (self.stages[index].score, self.stages[index + 1].score.a_move_earlier()) {
+            (Score::Win(_), Score::Win(_)) => 0.0,
+            (Score::Win(_), _) => 1.0,
+            (best, played) => G::win_chance(best) - G::win_chance(played),
+        }
+    }
+
     /// The side with a forced win in the last position, or that has won on the board.
     pub(crate) fn forced_winner(&self) -> Option<Side> {
         self.stages.last()?.forced_winner()
@@ -144,8 +166,9 @@ impl<G: Studied> Review<G> {
     fn mark(&mut self) {
         let winner = self.forced_winner();
         let last_open = self.stages.iter().rposition(|stage| stage.forced_winner() != winner);
-        for index in 0..self.stages.len() - 1 {
-            let after = self.stages[index + 1].score.a_move_earlier();
+        // The moves that were given are nobody's fault.
+        for index in self.record.opening_length()..self.stages.len() - 1 {
+            let (after, fall) = (self.stages[index + 1].score.a_move_earlier(), self.fall(index));
             let stage = &mut self.stages[index];
             if winner.is_some() && last_open == Some(index) {
                 stage.marks.push(Mark::LostGame);
@@ -153,9 +176,7 @@ impl<G: Studied> Review<G> {
             if matches!(stage.score, Score::Win(_)) && !matches!(after, Score::Win(_)) {
                 stage.marks.push(Mark::MissedWin);
             }
-            let walks_into_loss =
-                matches!(after, Score::Loss(_)) && !matches!(stage.score, Score::Loss(_));
-            let fall = G::win_chance(stage.score) - G::win_chance(after);
+            let walks_into_loss = matches!(after, Score::Loss(_)) && fall >= BETTER;
             if stage.marks.is_empty() && (walks_into_loss || fall >= MISTAKE) {
                 stage.marks.push(Mark::Mistake);
             }

@@ -3,6 +3,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod database;
 mod formats;
 mod keeping;
 mod random;

@@ -97,6 +97,7 @@ fn through(extension: &str, tree: &AnyTree) -> Option<AnyTree> {
 fn samples() -> Vec<(&'static str, Vec<u8>)> {
     vec![
         ("a.lib", lib()),
+        ("a.db", b"\x02\0\0\0\x05\0\x02\x0f\x0f\x07\x07\x10\0\xff\0\0\0\0@BTXT@76a\x08b\x07\0\x02\x0f\x0f\x07\x07\x06\x06\x05\0w\xd4\x8a\x03\0".into()),
         ("a.pos", b"\x04\x70\x62\xf0\x00".into()),
         ("a.sav", b"15\n15\n2\n7 7\n6 7\n".into()),
         ("a.rif", RIF.into()),

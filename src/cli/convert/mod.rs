@@ -1,15 +1,19 @@
 //! `flagstone convert`.
 
+mod database;
 mod output;
+mod target;
 
 use self::output::Output;
+use self::target::Target;
 use super::Finish;
 use super::games::{FileOptions, Origin, Uses, Visit, each_game, warn};
 use crate::notation::printable;
 use crate::record::formats::{Entry, Format, Part, Parts, Source};
 use crate::record::tree::{Board, Merger, Symmetry, with_tree};
-use crate::record::{AnyTree, PartOf, Tree};
+use crate::record::{AnyTree, NodeId, PartOf, Tree};
 use crate::storage::text::encoding_named;
+use crate::study::diagram;
 use crate::{connect4, gomoku};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use encoding_rs::Encoding;
@@ -18,12 +22,14 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-It reads SGF, .lib, .pos, .psq, .rec, .sav, RenjuNet's XML, PlayOK's text, JSON, lists and links.
+It reads SGF, .lib, .db, .pos, .psq, .rec, .sav, RenjuNet's XML, PlayOK's text, JSON, lists and links.
 
 Examples:
   flagstone convert openings.lib --out openings.sgf
   flagstone convert \"1. h8 i9 2. j8\" --out game.psq
-  flagstone convert renjunet.rif --merge --symmetric --out games.lib")]
+  flagstone convert renjunet.rif --merge --symmetric --out games.lib
+  flagstone convert mine.db theirs.db openings.lib --out all.db
+  flagstone convert game.psq --out game.svg")]
 #[allow(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub(super) struct Arguments {
     /// Files of games, or moves or a link in place of a file; - is standard input
@@ -31,7 +37,7 @@ pub(super) struct Arguments {
     words: Vec<PathBuf>,
     /// The format to write [default: by the extension of --out, or else moves]
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
-    to: Option<Format>,
+    to: Option<Target>,
     /// A file for all the games, or a folder for one file each [default: standard output]
     #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
@@ -58,19 +64,25 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    fn format(&self) -> Format {
+    fn target(&self) -> Target {
         let file = self.out.as_deref().filter(|path| !path.is_dir());
-        let format = self.to.or_else(|| Format::of_extension(file?));
+        let format = self.to.or_else(|| Target::of_extension(file?));
         if let Some(path) = file.filter(|path| format.is_none() && path.extension().is_some()) {
             let (name, all) = (path.to_string_lossy(), Format::extensions());
-            warn(format!("{} gets a list of moves: only {all} name a format", printable(&name)));
+            warn(format!(
+                "{} gets a list of moves: only {all}, .db, .svg name a format",
+                printable(&name)
+            ));
         }
-        format.unwrap_or(Format::Moves)
+        format.unwrap_or(Target::Games(Format::Moves))
     }
 }
 
 pub(super) fn run(arguments: &Arguments) -> Finish {
-    let (sources, format) = (Source::all(&arguments.words), arguments.format());
+    let (sources, format) = (Source::all(&arguments.words), arguments.target());
+    if format == Target::Database {
+        return database::run(arguments, &sources);
+    }
     let mut run = Run {
         arguments,
         format,
@@ -89,7 +101,7 @@ pub(super) fn run(arguments: &Arguments) -> Finish {
 
 struct Run<'a> {
     arguments: &'a Arguments,
-    format: Format,
+    format: Target,
     output: Output<'a>,
     /// With `--merge`, the tree so far, of whichever game came first.
     merged: (Option<Merger<gomoku::Position>>, Option<Merger<connect4::Position>>),
@@ -107,10 +119,12 @@ impl Run<'_> {
             return Ok(Err(cause));
         }
         self.left_out.add(Part::OtherFields, usize::from(has_other_fields));
-        let (format, assumptions) = (self.format, self.arguments.reading.assumptions());
+        let assumptions = self.arguments.reading.assumptions();
+        let fits =
+            |format: Format| with_tree!(&tree, |it| format.left_out(it, assumptions).is_empty());
         // Only a file that is to replace itself needs its own account of what it would lose.
         let is_target = self.output.replaces(origin.source);
-        if is_target && !with_tree!(&tree, |tree| format.left_out(tree, assumptions).is_empty()) {
+        if is_target && !matches!(self.format, Target::Games(format) if fits(format)) {
             self.has_shortened_target = true;
         }
         if !self.arguments.merge {
@@ -139,7 +153,14 @@ impl Run<'_> {
 
     fn write(&mut self, origin: Option<Origin<'_>>, tree: &AnyTree, is_whole: bool) -> Visit {
         let Arguments { reading, lib_encoding, .. } = self.arguments;
-        let written = match self.format.write(tree, reading.assumptions(), *lib_encoding) {
+        let Target::Games(format) = self.format else {
+            let picture = with_tree!(tree, |tree| {
+                self.left_out.add_all(&Parts::of(tree).only(Part::Variation));
+                diagram::svg(tree, tree.end_of_line(NodeId::ROOT))
+            });
+            return self.output.add(origin, picture.into(), false).map(Ok);
+        };
+        let written = match format.write(tree, reading.assumptions(), *lib_encoding) {
             Ok(written) => written,
             Err(cause) => return Ok(Err(cause)),
         };

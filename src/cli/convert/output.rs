@@ -1,6 +1,6 @@
 //! Where converted games go: standard output, one file, or a folder.
 
-use super::Arguments;
+use super::{Arguments, Target};
 use crate::cli::games::Origin;
 use crate::cli::out_file::{OutFile, write_file};
 use crate::record::formats::{Format, NOT_WHOLE, Source};
@@ -11,7 +11,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf, is_separator};
 
 pub(super) struct Output<'a> {
-    format: Format,
+    format: Target,
     force: bool,
     place: Place<'a>,
     /// The files that are being read.
@@ -33,7 +33,7 @@ enum Place<'a> {
 impl<'a> Output<'a> {
     pub(super) fn new(
         arguments: &'a Arguments,
-        format: Format,
+        format: Target,
         sources: &[Source],
     ) -> Result<Self, String> {
         let is_folder = |path: &Path| {
@@ -85,7 +85,11 @@ impl<'a> Output<'a> {
         } else if self.held.replace(bytes).is_none() {
             Ok(())
         } else {
-            let merge = if self.format == Format::Lib { ", or join them with --merge" } else { "" };
+            let merge = if self.format == Target::Games(Format::Lib) {
+                ", or join them with --merge"
+            } else {
+                ""
+            };
             Err(format!("a .{} file holds one game; name a folder with --out{merge}", self.format)
                 .into())
         }

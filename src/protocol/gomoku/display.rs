@@ -19,6 +19,11 @@ impl Detail {
     pub(super) fn from_bits(bits: u64) -> Self {
         Self { markers: bits & 1 != 0, lines: bits & 2 != 0, progress: false }
     }
+
+    /// The Yixin-Board of 2018 asks for markers alone.
+    pub(super) fn is_of_old_gui(self) -> bool {
+        self.markers && !self.lines
+    }
 }
 
 pub(super) struct Display<'a> {

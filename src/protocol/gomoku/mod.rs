@@ -1,13 +1,15 @@
 //! The Gomoku dialect: Gomocup's protocol, and Yixin-Board's additions to it.
 
 mod board;
+#[cfg(feature = "records")]
+mod database;
 mod display;
 mod think;
 
 use self::board::{PASS, RuleFlags, StoneList, each_line};
 use self::display::Detail;
 use super::dialect::{Decision, Dialect, FULL_BOARD, NO_BOARD, Refusal, exactly};
-use super::wire::{InfoKey, Keyword, Owner, Reply, Wire};
+use super::wire::{DatabaseRequest, InfoKey, Keyword, Owner, Reply, Wire};
 use crate::game::GameKind;
 use crate::gomoku::nnue::Network;
 use crate::gomoku::opening::rule::OpeningRule;
@@ -53,6 +55,8 @@ pub(super) struct Gomoku {
     has_just_moved: bool,
     /// The points that the user has ruled out. They outlast `START`, which precedes every position.
     blocked: Vec<Point>,
+    #[cfg(feature = "records")]
+    database: database::DatabaseState,
 }
 
 impl Gomoku {
@@ -67,6 +71,8 @@ impl Gomoku {
             board: None,
             has_just_moved: false,
             blocked: Vec::new(),
+            #[cfg(feature = "records")]
+            database: database::DatabaseState::default(),
         }
     }
 
@@ -267,6 +273,16 @@ impl Dialect for Gomoku {
                 self.engine.prepare(self.rule_flags().rule);
                 true
             }
+            #[cfg(feature = "records")]
+            (Ok(InfoKey::Usedatabase), Ok(is_on)) => {
+                self.database.switch(is_on != 0);
+                true
+            }
+            #[cfg(feature = "records")]
+            (Ok(InfoKey::DatabaseReadonly), Ok(is_on)) => {
+                self.database.is_read_only = is_on != 0;
+                true
+            }
             (Ok(InfoKey::Seed), Ok(seed)) => {
                 self.seed = Some(seed);
                 self.reseed();
@@ -327,6 +343,15 @@ impl Dialect for Gomoku {
                 Ok(Response::SILENCE)
             }
         }
+    }
+
+    #[cfg(feature = "records")]
+    fn database(
+        &mut self,
+        request: &DatabaseRequest,
+        moves: &[Vec<i64>],
+    ) -> Result<Vec<String>, Refusal> {
+        self.answer_for_database(request, moves)
     }
 
     fn think(

@@ -54,9 +54,15 @@ impl Gomoku {
             say("MESSAGE every legal point is blocked, so the blocks are ignored for this move");
             excluded = &[];
         }
+        // The user's blocks come first, and an analysis shows what the search itself finds.
+        #[cfg(feature = "records")]
+        let ruled_out =
+            matches!((task, excluded), (Task::Move, [])).then(|| self.database.ruled_out(position));
+        #[cfg(feature = "records")]
+        let excluded = ruled_out.as_deref().unwrap_or(excluded);
         let mut detail = self.detail.unwrap_or_default();
-        // The Yixin-Board of 2018 asks for markers alone, and would take an `INFO` line for a move.
-        let is_old_gui = detail.markers && !detail.lines;
+        // It would take an `INFO` line for a move.
+        let is_old_gui = detail.is_of_old_gui();
         detail.lines |= matches!(task, Task::Lines(_)) && !is_old_gui;
         // Only the GUI itself sends both. Its log would show the lines with letters not its own.
         detail.progress = !(self.detail.is_some() && self.has_shown_info);
@@ -79,6 +85,10 @@ impl Gomoku {
             }
         };
         display.show(&found);
+        #[cfg(feature = "records")]
+        if !matches!(task, Task::Balance { .. }) {
+            self.database.store(position, &found, excluded);
+        }
         if is_old_gui && matches!(task, Task::Lines(_)) {
             for (rank, line) in (1..).zip(&found) {
                 let line = self.describe(line.clone(), position.size());

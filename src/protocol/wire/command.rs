@@ -1,5 +1,6 @@
 //! What a manager says. This is syntax only: what the numbers mean is up to the dialect.
 
+use super::DatabaseRequest;
 use nom::branch::alt;
 use nom::bytes::complete::{take_till1, take_while};
 use nom::character::complete::{char, digit1, one_of, space0, space1};
@@ -116,6 +117,8 @@ pub(crate) enum InfoKey {
     Rule,
     Seed,
     ShowDetail,
+    Usedatabase,
+    DatabaseReadonly,
 }
 
 /// An `INFO` line. The key is an [`InfoKey`], or one of an engine's own.
@@ -131,6 +134,8 @@ pub(crate) enum Line {
     Blank,
     /// A known word and its arguments.
     Command(Keyword, Numbers),
+    /// A command for the position database, in a build that has one.
+    Database(DatabaseRequest),
     /// `INFO`, with its key in lower case, and its value if that is a whole number.
     Info {
         key: String,
@@ -164,6 +169,8 @@ impl Line {
             Self::Info { key: key.chars().take(64).collect::<String>().to_ascii_lowercase(), value }
         } else if let Ok(keyword) = first.parse() {
             Self::Command(keyword, numbers(arguments))
+        } else if let Some(word) = first.parse().ok().filter(|_| cfg!(feature = "records")) {
+            Self::Database(DatabaseRequest { word, text: arguments.trim().into() })
         } else {
             Self::Other { word: quote(first), numbers: numbers(text) }
         }
@@ -187,7 +194,7 @@ fn integer(text: &str) -> IResult<&str, (&str, i128)> {
 }
 
 /// Numbers with commas or spaces between them.
-fn numbers(text: &str) -> Numbers {
+pub(crate) fn numbers(text: &str) -> Numbers {
     let separator = alt((recognize((space0, char(','), space0)), space1));
     let list = delimited(space0, separated_list0(separator, integer), space0);
     let (list, unread) = (list, rest).parse(text).map_or((Vec::new(), text), |(_, parsed)| parsed);

@@ -2,10 +2,12 @@
 //! and writes replies. A match and the conformance check do the reverse.
 
 pub(crate) mod command;
+mod database;
 mod moves;
 mod reply;
 pub(crate) mod report;
 
 pub(crate) use command::{InfoKey, Keyword, UNLIMITED_MS, info};
+pub(crate) use database::{DatabaseRequest, DatabaseWord};
 pub(crate) use moves::{Owner, Wire};
 pub(crate) use reply::{Reply, trimmed};

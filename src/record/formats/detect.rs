@@ -1,18 +1,20 @@
 //! Tells a file's format from its first bytes. The extension counts only where they are unclear.
 
 use super::{move_list, playok, pos, psq, renlib, sav};
+use crate::record::database::codec;
 use crate::storage::text;
 use std::path::Path;
 
 /// Follows the cause when a file is in none of them.
 pub(super) const FORMATS: &str = "the formats that are read are SGF, RenLib's .lib and .pos, .psq, \
-    .rec, .sav, RenjuNet's XML, PlayOK's text, our JSON and JSON Lines, lists of moves and links";
+    .rec, .sav, .db, RenjuNet's XML, PlayOK's text, our JSON and JSON Lines, lists of moves and links";
 /// A list of games may have a title above it, but not a whole page.
 const MOST_LINES_BEFORE_A_GAME: usize = 11;
 
 /// The formats that are read.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
+    Db,
     Lib,
     Pos,
     Sgf,
@@ -45,6 +47,7 @@ pub(super) fn kind(path: &Path, bytes: &[u8], head: &str) -> Option<Kind> {
     };
     Some(match extension {
         _ if bytes.starts_with(renlib::MAGIC) => Kind::Lib,
+        _ if codec::is_database(path, bytes) => Kind::Db,
         "lib" if bytes.first() == Some(&renlib::CENTRE) => Kind::Lib,
         "pos" if pos::fits(bytes) || !has_list() => Kind::Pos,
         _ if first_line.starts_with('{') => match first_line {

@@ -1,6 +1,7 @@
 //! What a format cannot hold of a tree, counted so that the user can be told.
 
 use crate::game::Game;
+use crate::record::database::EVALUATION_PROPERTY;
 use crate::record::{Property, Tree};
 use std::collections::BTreeMap;
 use std::fmt;
@@ -11,6 +12,8 @@ pub(crate) enum Part {
     Variation,
     /// A move of the main line that is a pass, is illegal, or follows such a one.
     LaterMove,
+    /// A position that a database has no key for.
+    OutOfTurn,
     Comment,
     Label,
     Mark,
@@ -22,6 +25,8 @@ pub(crate) enum Part {
     Opening,
     Time,
     Score,
+    /// What a database knew of a position.
+    Evaluation,
     Name,
     Result,
     /// How the result came about, in words.
@@ -40,6 +45,7 @@ impl Part {
         match self {
             Self::Variation => "# variation~",
             Self::LaterMove => "# move~ from a pass, a set-up or an illegal move on",
+            Self::OutOfTurn => "# position~ after a pass or with stones out of turn",
             Self::Comment => "# comment~",
             Self::Label => "# label~",
             Self::Mark => "# mark~",
@@ -51,6 +57,7 @@ impl Part {
             Self::Opening => "which moves were given",
             Self::Time => "# time~",
             Self::Score => "# score~",
+            Self::Evaluation => "the exact value and depth of # position~",
             Self::Name => "# name~",
             Self::Result => "# result~",
             Self::Cause => "the cause of # result~",
@@ -76,6 +83,7 @@ impl Part {
             Property::Ms(_) => Self::Time,
             Property::Score(_) => Self::Score,
             Property::Detail(..) => Self::Detail,
+            Property::Sgf(name, _) if name == EVALUATION_PROPERTY => Self::Evaluation,
             Property::Sgf(..) => Self::Sgf,
         })
     }
@@ -114,8 +122,13 @@ impl Parts {
         other.0.iter().for_each(|(&part, &count)| self.add(part, count));
     }
 
-    pub(super) fn without(mut self, held: &[Part]) -> Self {
+    pub(crate) fn without(mut self, held: &[Part]) -> Self {
         self.0.retain(|part, _| !held.contains(part));
+        self
+    }
+
+    pub(crate) fn only(mut self, wanted: Part) -> Self {
+        self.0.retain(|&part, _| part == wanted);
         self
     }
 

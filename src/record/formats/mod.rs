@@ -1,5 +1,6 @@
 //! Game files: loading and saving. Each format has a file of its own here.
 
+mod db;
 mod detect;
 mod json;
 mod jsonl;

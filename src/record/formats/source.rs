@@ -4,12 +4,13 @@ use super::detect::{self, FORMATS, Kind};
 use super::move_list::{self, Line};
 use super::reading::{Assumptions, Found, Problem, Reading};
 use super::replay::KEPT;
-use super::{json, jsonl, link, pasted, playok, pos, psq, renlib, rif, sav, sgf};
+use super::{db, json, jsonl, link, pasted, playok, pos, psq, renlib, rif, sav, sgf};
+use crate::record::database::codec;
 use crate::record::tree::{Board, with_tree};
 use crate::record::{AnyRecord, AnyTree, PartOf};
-use crate::storage::FileError;
 use crate::storage::text::{self, BINARY, Decoder};
-use encoding_rs::UTF_8;
+use crate::storage::{FileError, read_if_present};
+use encoding_rs::{Encoding, UTF_8};
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
@@ -99,6 +100,22 @@ impl Source {
         let Self::Typed(text) = self else { return self.error(problem) };
         let subject = format!("{text:.40?} is neither a file nor a position");
         FileError::new(Path::new(&subject), problem.cause.trim_end_matches(KEPT))
+    }
+
+    /// Whether it is a file that is meant to be a position database.
+    pub(crate) fn is_database(&self) -> bool {
+        let head = |path| read_if_present(path, HEAD_BYTES as u64).ok().flatten();
+        matches!(self, Self::File(path) if path.is_file() && head(path).is_some_and(|it| codec::is_database(path, &it)))
+    }
+
+    /// Reads such a file whole, with no tree made of it.
+    pub(crate) fn read_database(
+        &self,
+        encoding: Option<&'static Encoding>,
+    ) -> Result<codec::Contents, FileError> {
+        let file = File::open(self.name()).map_err(|cause| cause.to_string());
+        let contents = file.and_then(|file| codec::read(file, encoding));
+        contents.map_err(|cause| FileError::new(self.name(), cause))
     }
 
     pub(crate) fn open(&self, assumptions: Assumptions) -> Result<Games<'_>, FileError> {
@@ -194,6 +211,10 @@ impl Head {
                 )
             }
             Kind::Pos => opened(one(pos::read(&self.all()?, assumptions)), plain),
+            Kind::Db => {
+                let (readings, code_page) = db::read(self.input(), assumptions)?;
+                opened(Box::new(readings.into_iter()), code_page.unwrap_or(plain))
+            }
             Kind::Lib => {
                 let (reading, decoder, is_damaged) = renlib::read(&self.all()?, assumptions)?;
                 Opened { readings: one(reading), decoder, is_damaged }

@@ -20,6 +20,9 @@ pub trait Board: Game<Move: Hash> + PartialEq {
 
     fn gomoku_rule(&self) -> Option<Rule>;
 
+    /// The column and the row that a move names, from zero. With gravity the row is 0.
+    fn cell(at: Self::Move) -> (u8, u8);
+
     /// Reads one move, which must be on this board.
     fn place(&self, text: &str) -> Result<Self::Move, String>;
 
@@ -51,6 +54,10 @@ impl Board for gomoku::Position {
 
     fn gomoku_rule(&self) -> Option<Rule> {
         Some(self.rule())
+    }
+
+    fn cell(at: Point) -> (u8, u8) {
+        (at.x, at.y)
     }
 
     fn place(&self, text: &str) -> Result<Point, String> {
@@ -87,10 +94,7 @@ impl Board for gomoku::Position {
     }
 
     fn image(&self, at: Point, symmetry: Symmetry) -> Point {
-        let (x, y) = ((at.x, self.size().width()), (at.y, self.size().height()));
-        let (x, y) = if symmetry.transposes { (y, x) } else { (x, y) };
-        let along = |(at, side): (u8, u8), reverses| if reverses { side - 1 - at } else { at };
-        Point::new(along(x, symmetry.reverses_x), along(y, symmetry.reverses_y))
+        symmetry.point(at, self.size())
     }
 }
 
@@ -107,6 +111,10 @@ impl Board for connect4::Position {
 
     fn gomoku_rule(&self) -> Option<Rule> {
         None
+    }
+
+    fn cell(at: connect4::Column) -> (u8, u8) {
+        (at.0, 0)
     }
 
     fn place(&self, text: &str) -> Result<connect4::Column, String> {

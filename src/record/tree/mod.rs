@@ -4,12 +4,14 @@ mod board;
 mod lines;
 mod merge;
 mod property;
+mod stones;
 mod symmetry;
 
 pub(crate) use board::Board;
 pub(crate) use lines::Remark;
 pub(crate) use merge::Merger;
 pub use property::{Detail, Mark, Property};
+pub(crate) use stones::Stone;
 pub(crate) use symmetry::Symmetry;
 
 use super::{AnyRecord, Ending, PartOf, with_record};
@@ -67,6 +69,17 @@ impl<M> Node<M> {
 
     pub(crate) fn sets_up(&self) -> bool {
         self.properties.iter().any(|property| matches!(property, Property::SetUp(..)))
+    }
+
+    /// The text that it shows on a point.
+    pub(crate) fn label(&self, at: M) -> Option<&str>
+    where
+        M: Copy + PartialEq,
+    {
+        self.properties.iter().find_map(|property| match property {
+            Property::Label(own, text) if *own == at => Some(text.as_str()),
+            _ => None,
+        })
     }
 
     /// All its comments, with a blank line between them.
@@ -205,7 +218,7 @@ impl<G: Game> Tree<G> {
     }
 
     /// Makes a node the first child of its parent.
-    fn promote(&mut self, id: NodeId) {
+    pub(crate) fn promote(&mut self, id: NodeId) {
         let Some(parent) = self.parent(id) else { return };
         let Some(elder) = self.children(parent).find(|&child| self.next_sibling(child) == Some(id))
         else {

@@ -1,6 +1,7 @@
 //! Turning and mirroring a board, and a tree with it.
 
 use super::{Board, Tree};
+use crate::gomoku::{Point, Size};
 
 /// One of the eight symmetries of a square. The axes are exchanged first, and then reversed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +16,7 @@ impl Symmetry {
     pub(crate) const MIRROR: Self = Self { transposes: false, reverses_x: true, reverses_y: false };
 
     /// All eight, beginning with the one that changes nothing.
-    pub(super) fn all() -> [Self; 8] {
+    pub(crate) fn all() -> [Self; 8] {
         std::array::from_fn(|bits| Self {
             transposes: bits & 4 != 0,
             reverses_x: bits & 1 != 0,
@@ -30,6 +31,24 @@ impl Symmetry {
             reverses_x: matches!(quarter_turns % 4, 2 | 3),
             reverses_y: matches!(quarter_turns % 4, 1 | 2),
         }
+    }
+
+    /// The one that undoes this.
+    pub(crate) fn inverse(self) -> Self {
+        let Self { transposes, reverses_x, reverses_y } = self;
+        if transposes {
+            Self { transposes, reverses_x: reverses_y, reverses_y: reverses_x }
+        } else {
+            self
+        }
+    }
+
+    /// The image of a point on a board of this size.
+    pub(crate) fn point(self, at: Point, size: Size) -> Point {
+        let (x, y) = ((at.x, size.width()), (at.y, size.height()));
+        let (x, y) = if self.transposes { (y, x) } else { (x, y) };
+        let along = |(at, side): (u8, u8), reverses| if reverses { side - 1 - at } else { at };
+        Point::new(along(x, self.reverses_x), along(y, self.reverses_y))
     }
 }
 

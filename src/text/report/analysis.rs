@@ -3,14 +3,21 @@
 use super::{colour, paragraph, percent, spaced, verdict};
 use crate::game::{Outcome, Side};
 use crate::gomoku::{Forbidden, Foul, Point};
-use crate::study::{Line, Threat};
+use crate::study::{Analysis, Line, Threat};
 use crate::text::games::BoardGame;
+use indicatif::HumanCount;
 use std::fmt::Write;
 
 /// An estimate's later moves mean little.
 const MOVES_OF_AN_ESTIMATE: usize = 12;
 
-pub(crate) fn analysis<G: BoardGame>(position: &G, lines: &[Line<G::Move>]) -> String {
+/// The time is given only if `is_timed`, so that a search by nodes prints the same on every run.
+pub(crate) fn analysis<G: BoardGame>(
+    position: &G,
+    analysis: &Analysis<G::Move>,
+    is_timed: bool,
+) -> String {
+    let Analysis { lines, depth, nodes, time } = analysis;
     let (grid, mover) = (position.grid(true), position.side_to_move());
     let mut text = format!("{}\n{}\n", position.title(), grid.lines().join("\n"));
     let [first, second] =
@@ -28,6 +35,9 @@ pub(crate) fn analysis<G: BoardGame>(position: &G, lines: &[Line<G::Move>]) -> S
     let _ = writeln!(text, "{} to move: {standing}\n", colour::<G>(mover));
     let _ = writeln!(text, "Best moves, with {}'s chance of winning:", colour::<G>(mover));
     text.extend(lines.iter().map(|line| best_move(position, line)));
+    let time = if is_timed { format!(", {:.2} s", time.as_secs_f64()) } else { String::new() };
+    let verb = if position.is_solved_exactly() { "Solved" } else { "Searched" };
+    let _ = writeln!(text, "{verb} to depth {depth}: {} nodes{time}", HumanCount(*nodes));
     text + &threats(position) + &forbidden_points(&position.forbidden_points())
 }
 

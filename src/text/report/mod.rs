@@ -3,6 +3,7 @@
 
 mod analysis;
 mod chart;
+pub(crate) mod page;
 mod review;
 
 pub(crate) use analysis::analysis;

@@ -17,7 +17,15 @@ struct Report {
 }
 
 impl Report {
+    /// With every manager, unless the options name some.
     fn of(engine: &str, options: &str) -> Self {
+        const ALL: &str =
+            "--manager piskvork,gomocupjudge,c-gomoku-cli,qpiskvork,yixin-board,pygomo";
+        let managers = if options.contains("--manager") { "" } else { ALL };
+        Self::with_options(engine, &format!("{options} {managers}"))
+    }
+
+    fn with_options(engine: &str, options: &str) -> Self {
         let mut command = common::command(FLAGSTONE);
         command.args(["check", engine, "--turn-ms", "5"]).args(options.split_whitespace());
         let output = common::feed(&mut command, b"");
@@ -191,6 +199,8 @@ mod faulty {
         let engine = format!("env {} {engine}", shell_words::quote(&mark));
         Report::of(&engine, &format!("{AMPLE} --manager pygomo --rule 0 --size 15"))
             .fails(&["stop"], &["shifts every later reply"]);
+        // Release 0.1.0 passed such an engine, and so does the same command today.
+        Report::with_options(&engine, &format!("{AMPLE} --rule 0 --size 15")).fails(&[], &[]);
     }
 
     #[test]

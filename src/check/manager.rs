@@ -35,6 +35,10 @@ impl Manager {
         Self::YixinBoard,
         Self::Pygomo,
     ];
+    /// Those that count unless others are named. A script may rely on an engine passing with
+    /// them, so a manager that is added later is not among them.
+    pub(crate) const USUAL: &[Self] =
+        &[Self::Piskvork, Self::Judge, Self::CGomokuCli, Self::Qpiskvork, Self::YixinBoard];
     /// The largest of the tolerances. c-gomoku-cli also allows it for `OK` and for `ABOUT`.
     pub(super) const MOST_TOLERANCE: Duration = Duration::from_secs(3);
 

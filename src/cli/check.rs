@@ -28,7 +28,7 @@ pub(super) struct Arguments {
     /// The engine's game [default: gomoku, unless it accepts only Connect Four's board]
     #[arg(long, ignore_case = true)]
     game: Option<GameKind>,
-    /// The managers that matter, separated by commas [default: all]
+    /// The managers that matter, separated by commas [default: all but pygomo]
     #[arg(long, value_delimiter = ',', ignore_case = true)]
     manager: Vec<Manager>,
     /// The rules that it plays: freestyle, standard, renju, caro, standard-caro [default: all]
@@ -60,7 +60,7 @@ pub(super) fn run(arguments: &Arguments) -> Finish {
     launch.folder.clone_from(&arguments.dir);
     let setup = CheckSetup {
         launch,
-        managers: chosen(&arguments.manager, Manager::ALL),
+        managers: chosen(&arguments.manager, Manager::USUAL),
         turn: Duration::from_millis(arguments.turn_ms),
         memory: u64::from(arguments.memory_mb) << 20,
         slack: Duration::from_millis(arguments.slack_ms),

@@ -44,7 +44,12 @@ pub(crate) trait Floats: Instructions {
     }
 }
 
-impl Floats for Baseline {
+/// An instruction set that leaves the rows to the compiler.
+pub(super) trait PlainFloats: Instructions {}
+
+impl PlainFloats for Baseline {}
+
+impl<T: PlainFloats> Floats for T {
     type Lanes = [f32; 32];
 
     #[inline(always)]

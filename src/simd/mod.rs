@@ -4,9 +4,15 @@
 //! [`Instructions::run`]. Only the network's arithmetic, [`Blocks`], needs intrinsics.
 #![allow(unsafe_code)]
 
+#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon")))]
+#[macro_use]
+mod macros;
+
 mod blocks;
 #[cfg(feature = "cli")]
 mod floats;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+mod neon;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -20,7 +26,7 @@ pub(crate) trait Instructions: Copy {
     fn run<T>(self, work: impl FnOnce() -> T) -> T;
 }
 
-/// Whatever the build's target guarantees. On 64-bit ARM that includes NEON.
+/// Whatever the build's target guarantees.
 #[derive(Clone, Copy)]
 pub(crate) struct Baseline;
 
@@ -87,6 +93,19 @@ impl Instructions for Avx512 {
     }
 }
 
+/// NEON, on the 64-bit ARM targets that guarantee it.
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+#[derive(Clone, Copy)]
+pub(crate) struct Neon(());
+
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+impl Instructions for Neon {
+    #[inline]
+    fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        Baseline.run(work)
+    }
+}
+
 /// One of the instruction sets, for [`with_instructions`].
 #[derive(Clone, Copy)]
 pub(crate) enum Widest {
@@ -95,6 +114,8 @@ pub(crate) enum Widest {
     Avx2(Avx2),
     #[cfg(target_arch = "x86_64")]
     Avx512(Avx512),
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+    Neon(Neon),
 }
 
 impl Widest {
@@ -106,6 +127,8 @@ impl Widest {
             Avx2::detect().map(Self::Avx2),
             #[cfg(target_arch = "x86_64")]
             Avx512::detect().map(Self::Avx512),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Some(Self::Neon(Neon(()))),
         ];
         sets.into_iter().flatten()
     }
@@ -134,6 +157,11 @@ macro_rules! with_instructions {
             ),
             #[cfg(target_arch = "x86_64")]
             $crate::simd::Widest::Avx512($set) => $set.run(
+                #[inline(always)]
+                || $work,
+            ),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            $crate::simd::Widest::Neon($set) => $set.run(
                 #[inline(always)]
                 || $work,
             ),

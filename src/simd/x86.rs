@@ -6,23 +6,6 @@ use super::{Avx2, Avx512, Block, Blocks};
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-/// Implements a trait with bodies that are each one unsafe expression.
-macro_rules! intrinsics {
-    (impl $trait:ident for $set:ty; $(type $alias:ident = $register:ty;)* $(fn $name:ident($($input:ident: $type:ty),*) -> $output:ty $body:block)*) => {
-        impl $trait for $set {
-            $(type $alias = $register;)*
-            $(
-                #[inline(always)]
-                fn $name(self, $($input: $type),*) -> $output {
-                    // SAFETY: `self` exists only if the processor has these instructions. None of
-                    // them touches memory, and the transmutations are between plain numbers.
-                    unsafe { $body }
-                }
-            )*
-        }
-    };
-}
-
 type Halves = [__m256i; 2];
 
 intrinsics! {
@@ -96,12 +79,6 @@ intrinsics! {
 mod floats {
     use super::*;
     use crate::simd::{Floats, Row};
-
-    /// An array of an expression for each register. A closure might not be inlined, and would then
-    /// lack the wider instructions.
-    macro_rules! each {
-        ($i:ident in [$($index:literal),*] => $work:expr) => { [$({ let $i = $index; $work }),*] };
-    }
 
     type Quarters = [__m256; 4];
 

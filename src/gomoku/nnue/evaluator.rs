@@ -6,9 +6,8 @@ use super::layout::{BLOCK, Embeddings, Role, Shape};
 use crate::game::Side;
 use crate::gomoku::Rule;
 use crate::gomoku::flags::{Knights, PatternId, Patterns};
-use crate::simd::Block;
+use crate::simd::{Block, Widest, with_instructions};
 use crate::sys;
-use std::array::from_fn;
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// One block of channels: Black's view, then White's.
@@ -43,14 +42,21 @@ impl Evaluator {
         let blocks = shape.blocks();
         let mut vectors = Vec::with_capacity((Knights::COUNT + patterns.all().len()) * blocks);
         sys::populate(vectors.spare_capacity_mut());
-        for embeddings in feature_embeddings(shape, rule) {
-            vectors.extend((0..blocks).map(|block| {
-                Vector(embeddings.map(|rows| {
-                    let [a, b] = rows.map(|row| row.map_or([0; BLOCK], |r| network.row(r + block)));
-                    from_fn(|i| a[i] + b[i])
-                }))
-            }));
-        }
+        // This is on the clock of a game's first move, so it gets the wider instructions too.
+        with_instructions!(Widest::detect(), |_set| {
+            for embeddings in feature_embeddings(shape, rule) {
+                for block in 0..blocks {
+                    let mut vector = Vector([[0; BLOCK]; 2]);
+                    for (view, rows) in vector.0.iter_mut().zip(embeddings) {
+                        for row in rows.into_iter().flatten() {
+                            let row = network.row(row + block);
+                            view.iter_mut().zip(row).for_each(|(sum, weight)| *sum += weight);
+                        }
+                    }
+                    vectors.push(vector);
+                }
+            }
+        });
         let heads = Side::BOTH.map(|side| Head::new(network, Role::of(rule, side), side));
         Self { rule, blocks, patterns, vectors, heads }
     }

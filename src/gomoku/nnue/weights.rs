@@ -100,15 +100,18 @@ impl Network {
     }
 
     /// A row as the engine uses it.
+    #[inline]
     pub(crate) fn row(&self, row: usize) -> [i16; BLOCK] {
         self.fine_row(row).map(|weight| (weight + Self::FINENESS / 2) >> Self::FINENESS.ilog2())
     }
 
     /// A row as training uses it, in sixteenths.
+    #[inline]
     pub(crate) fn fine_row(&self, row: usize) -> [i16; BLOCK] {
         self.stored_row(row).map(|weight| weight * self.unit)
     }
 
+    #[inline]
     fn stored_row(&self, row: usize) -> [i16; BLOCK] {
         let bytes = &self.bytes[self.header_bytes + row * ROW_BYTES..][..ROW_BYTES];
         std::array::from_fn(|i| i16::from_le_bytes([bytes[2 * i], bytes[2 * i + 1]]))

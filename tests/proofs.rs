@@ -111,6 +111,10 @@ fn a_run_goes_on_from_its_checkpoint() {
     fs::write(folder.path().join("old.json"), include_str!("samples/prove-v1.json")).unwrap();
     assert_eq!(nodes(" --checkpoint old.json"), 1);
     assert!(run(&folder, "prove h8 --checkpoint old.json").unwrap_err().contains("position was"));
+    let damaged = include_str!("samples/prove-v1.json").replace("[[1", "[[2");
+    fs::write(folder.path().join("old.json"), damaged).unwrap();
+    let refusal = run(&folder, "prove h8h9i9i8 --rule renju --checkpoint old.json").unwrap_err();
+    assert!(refusal.contains("checksum"), "{refusal}");
 }
 
 #[test]

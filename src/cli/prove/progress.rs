@@ -4,7 +4,7 @@ use crate::cli::games::warn;
 use crate::gomoku::Position;
 use crate::gomoku::proof::Prover;
 use crate::record::FileError;
-use crate::run::resume;
+use crate::run::{derived_seed, resume};
 use indicatif::{HumanCount, HumanDuration, ProgressBar};
 use serde::{Deserialize, Serialize};
 use std::io::{self, Write};
@@ -26,6 +26,13 @@ struct Settings {
 #[derive(Serialize, Deserialize)]
 struct State {
     table: Vec<(u64, u64)>,
+    /// The prover believes every entry, so a damaged one could give a false answer.
+    checksum: u64,
+}
+
+fn checksum(table: &[(u64, u64)]) -> u64 {
+    let words = table.iter().flat_map(|&(key, data)| [key, data]);
+    words.fold(0, |sum, word| derived_seed(sum ^ word, 0))
 }
 
 pub(super) struct Checkpoint<'a> {
@@ -41,14 +48,18 @@ impl<'a> Checkpoint<'a> {
         prover: &Prover,
     ) -> Result<Self, FileError> {
         let settings = Settings { position: position.to_string() };
-        if let Some(State { table }) = resume::load(path, &settings)? {
+        if let Some(State { table, checksum: stored }) = resume::load(path, &settings)? {
+            if stored != checksum(&table) {
+                return Err(FileError::new(path, "it is damaged: its checksum does not match"));
+            }
             prover.restore(&table);
         }
         Ok(Self { path, settings })
     }
 
     fn save(&self, prover: &Prover) {
-        let state = State { table: prover.snapshot(SAVED_ENTRIES) };
+        let table = prover.snapshot(SAVED_ENTRIES);
+        let state = State { checksum: checksum(&table), table };
         // A full disk is no reason to lose the answer as well.
         resume::save(self.path, &self.settings, &state).unwrap_or_else(warn);
     }

@@ -2,7 +2,8 @@
 //! files. Run with `FLAGSTONE_DATA=FOLDER cargo test --test public_data -- --ignored`.
 
 use flagstone::game::{Game, Outcome};
-use flagstone::gomoku::{BLACK, Point, Position, Rule, Size};
+use flagstone::gomoku::{BLACK, Engine, Point, Position, Rule, Size};
+use flagstone::search::{Limits, Score};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -33,6 +34,29 @@ fn forbidden_points_are_those_listed() {
         assert_eq!(fouls.collect::<BTreeSet<_>>(), listed, "{}", row[0]);
     }
     assert_eq!(rows.len(), 400);
+}
+
+#[test]
+#[ignore = "needs FLAGSTONE_DATA"]
+fn the_engine_sees_each_published_vcf_and_plays_it_out() {
+    let (rows, limits) = (rows("puzzles.tsv"), Limits::nodes(150_000));
+    let vcfs: Vec<_> = rows.iter().filter(|row| row[4] == "vcf").collect();
+    for row in &vcfs {
+        let stones =
+            |list, side| Point::parse_list(list).unwrap().into_iter().map(move |p| (p, side));
+        let stones = stones(&row[1], BLACK).chain(stones(&row[2], !BLACK));
+        let us = if row[3] == "black" { BLACK } else { !BLACK };
+        let mut position = Position::with_stones(Size::default(), Rule::Renju, stones, us).unwrap();
+        let mut engines = [Engine::with_seed(0), Engine::with_seed(0)];
+        while let Some(report) = engines[0].search(&position, &limits) {
+            let attacks = position.side_to_move() == us;
+            assert!(!attacks || matches!(report.score, Score::Win(_)), "{}: {position}", row[0]);
+            position.play(report.best_move).unwrap();
+            engines.swap(0, 1);
+        }
+        assert_eq!(position.outcome(), Some(Outcome::Win(us)), "{}", row[0]);
+    }
+    assert_eq!(vcfs.len(), 83);
 }
 
 /// How a recorded renju game ends, in the words of the list.

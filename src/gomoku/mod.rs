@@ -15,7 +15,6 @@ pub(crate) mod flags;
 pub(crate) mod greedy;
 pub(crate) mod nnue;
 pub(crate) mod opening;
-#[cfg(feature = "cli")]
 pub(crate) mod proof;
 mod rules;
 #[cfg(test)]

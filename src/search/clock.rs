@@ -1,6 +1,7 @@
 //! Turns limits into deadlines, and tells a search when they have passed.
 
 use super::{Limits, StopSignal};
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 const DEFAULT_TURN: Duration = Duration::from_secs(1);
@@ -109,6 +110,24 @@ impl Clock {
     /// The same clock, with no more than this many nodes.
     pub(crate) fn within_nodes(self, nodes: u64) -> Self {
         Self { max_nodes: self.max_nodes.min(nodes), ..self }
+    }
+
+    pub(crate) fn max_nodes(&self) -> u64 {
+        self.max_nodes
+    }
+
+    pub(crate) fn max_depth(&self) -> u32 {
+        self.max_depth
+    }
+
+    /// When the search is cut off, if time limits it.
+    pub(crate) fn deadline(&self) -> Option<Instant> {
+        self.started.checked_add(self.budget?.hard)
+    }
+
+    /// What the stop signal raises.
+    pub(crate) fn stop_flag(&self) -> &AtomicBool {
+        self.stop.flag()
     }
 
     pub(crate) fn elapsed(&self) -> Duration {

@@ -96,4 +96,8 @@ impl StopSignal {
     pub fn is_raised(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
+
+    pub(super) fn flag(&self) -> &AtomicBool {
+        &self.0
+    }
 }

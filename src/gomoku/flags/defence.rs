@@ -76,6 +76,18 @@ impl Flags {
         !self.rule().restricts(attacker) && !self.blocks_after(cell, attacker).any(counters)
     }
 
+    /// The block of the four that `attacker` would make on `cell`, unless a foul may rule it out. A
+    /// stone of the attacker makes no suspect of a cell that was none.
+    pub(crate) fn legal_block_after(&self, cell: Cell, attacker: Side) -> Option<Cell> {
+        let line = self.at(cell).classes[attacker].at_least(LineClass::Four).next()?;
+        let makes_five = |class| class == LineClass::Five;
+        let fives = |window| self.classes.builders(window, attacker, makes_five);
+        let block = self.along(cell, line, fives).next()?;
+        let may_foul =
+            self.rank(block, !attacker) == Rank::Foul || self.is_suspect(block, !attacker);
+        (!may_foul).then_some(block)
+    }
+
     /// The cells that could block the four that `attacker` would make on `cell`.
     fn blocks_after(&self, cell: Cell, attacker: Side) -> impl Iterator<Item = Cell> {
         let lines = self.at(cell).classes[attacker].at_least(LineClass::Four);

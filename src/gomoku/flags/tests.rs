@@ -141,6 +141,23 @@ fn blocks_are_exactly_the_moves_that_stop_every_five() {
     assert!(with_two_blocks > 0);
 }
 
+#[test]
+fn the_block_of_a_four_is_known_before_it_is_made() {
+    let mut known = 0;
+    check_positions(size(9, 9), Rule::ALL, 6, 60, |position| {
+        let (flags, us) = (Flags::new(&position, 0), position.side_to_move());
+        for four in flags.fours(us).filter(|&four| !flags.is_forbidden(four, us)) {
+            let next = crate::game::after(&position, four.into()).unwrap();
+            if let (Some(block), None) = (flags.legal_block_after(four, us), next.outcome()) {
+                assert!(next.would_win(block.into(), us), "{position} {four:?}");
+                assert!(next.legal_moves().contains(&block.into()), "{position} {four:?}");
+                known += 1;
+            }
+        }
+    });
+    assert!(known > 100, "{known}");
+}
+
 fn promotions(position: &Position, side: Side) -> Vec<(Point, Promotion)> {
     let mut found = Vec::new();
     Flags::new(position, 0)

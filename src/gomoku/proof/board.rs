@@ -36,11 +36,14 @@ impl Board {
     pub(super) fn new(position: &Position) -> Self {
         let (mover, room) = (position.side_to_move(), position.size().area());
         let stones = position.stones().map(|(point, side)| stone_key(point.into(), side));
+        // A dead stone is keyed as a stone of both colours, which nothing else can be.
+        let dead =
+            position.dead_stones().flat_map(|at| Side::BOTH.map(|s| stone_key(at.into(), s)));
         Self {
             flags: Flags::new(position, room),
             empty: position.empty_points().map(Cell::from).collect(),
             mover,
-            key: stones.fold([0, TURN_KEY][mover], |key, stone| key ^ stone),
+            key: stones.chain(dead).fold([0, TURN_KEY][mover], |key, stone| key ^ stone),
             path: Vec::with_capacity(room),
             passes: 0,
             instructions: Widest::detect(),
@@ -49,6 +52,11 @@ impl Board {
 
     pub(super) fn key_after(&self, turn: Option<Cell>) -> u64 {
         self.key ^ TURN_KEY ^ turn.map_or(0, |cell| stone_key(cell, self.mover))
+    }
+
+    /// The key after a move and the reply to it.
+    pub(super) fn key_after_both(&self, cell: Cell, reply: Cell) -> u64 {
+        self.key ^ stone_key(cell, self.mover) ^ stone_key(reply, !self.mover)
     }
 
     pub(super) fn play(&mut self, turn: Option<Cell>) {

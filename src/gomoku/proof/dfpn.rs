@@ -17,10 +17,15 @@ const POLICY_WEIGHT: f32 = 0.6;
 const VALUE_WEIGHT: f32 = 0.8;
 /// Composed problems mislead the network, so its log-odds count only up to this.
 const MOST_LOG_ODDS: f32 = 6.0;
+/// For the same reason no move counts as less likely than this, as a logarithm.
+const MOST_SURPRISE: f32 = 6.0;
 /// An attacking move that makes not even a closed three is this much less likely, as a logarithm.
 const QUIET_PENALTY: f32 = 2.0;
 /// A child is searched until it is worse than its best sibling by one part in this many.
 const EPSILON_PARTS: u32 = 4;
+/// Each choice of the attacker adds one part in this many to the proof number. Without that, spare
+/// fours make endless lines that all look as good as the first, and hide a short win.
+const CHOICE_PARTS: u32 = 4;
 /// The nodes for a search of fours that can only save time, and on which no result depends.
 const QUICK_VCF_NODES: u64 = 20;
 /// The same at the root, where a long VCF is found far sooner by fours alone than among all moves.
@@ -85,10 +90,40 @@ impl Searcher<'_> {
         } else {
             self.board.empty
         };
-        let cells = cells.iter().filter(|&cell| self.board.is_legal(cell)).collect();
-        let (first, goal) = (self.children.len(), goal.after_a_move());
-        self.add_children(&cells, goal);
-        self.search_children(first, goal, thresholds)
+        // Where the choice is free, a move that makes not even a closed two is seldom a threat.
+        let is_likely = |&cell: &Cell| flags.at(cell).classes[us].any_at_least(LineClass::Two);
+        let likely = if cells == self.board.empty && goal.kind == Kind::Vct {
+            cells.iter().filter(is_likely).collect()
+        } else {
+            cells
+        };
+        self.search_in_stages(
+            [likely, cells - likely],
+            goal.after_a_move(),
+            thresholds,
+            |s, stage| stage.iter().filter(|&cell| s.board.is_legal(cell)).collect(),
+        )
+    }
+
+    /// Searches the moves that `select` takes from each stage, but only once all those of the stages
+    /// before it have lost.
+    fn search_in_stages(
+        &mut self,
+        stages: [CellSet; 2],
+        goal: Goal,
+        thresholds: Numbers,
+        select: impl Fn(&mut Self, &CellSet) -> CellSet,
+    ) -> Option<Entry> {
+        let (first, mut entry) = (self.children.len(), Numbers::FAILURE.into());
+        for stage in &stages {
+            let cells = select(self, stage);
+            self.add_children(&cells, goal);
+            entry = self.search_children(first, goal, thresholds)?;
+            if entry.numbers != Numbers::FAILURE {
+                break;
+            }
+        }
+        Some(entry)
     }
 
     fn defend(&mut self, goal: Goal, thresholds: Numbers, is_new: bool) -> Option<Entry> {
@@ -135,16 +170,9 @@ impl Searcher<'_> {
         })?;
         // Trying the threat against every cell is slow, so the unlikely ones wait until all the
         // likely ones have lost.
-        let mut entry = Numbers::FAILURE.into();
-        for cells in [likely, self.board.empty - likely] {
-            let defences = self.defences_among(&cells, threat);
-            self.add_children(&defences, goal);
-            entry = self.search_children(first, goal, thresholds)?;
-            if entry.numbers != Numbers::FAILURE {
-                break;
-            }
-        }
-        Some(entry)
+        self.search_in_stages([likely, self.board.empty - likely], goal, thresholds, |s, stage| {
+            s.defences_among(stage, threat)
+        })
     }
 
     /// Adds a child for each cell, with its numbers from the table or else from the network.
@@ -186,16 +214,18 @@ impl Searcher<'_> {
         let log_sum = best + logits.iter().map(|logit| (logit - best).exp()).sum::<f32>().ln();
         let number = |log: f32| ((UNIT * log.exp()) as u32).clamp(1, 1 << 16);
         for (index, (cell, logit)) in (first..).zip(cells.iter().zip(logits)) {
-            let surprise = log_sum - logit + self.noise(cell) as f32 / 128.0;
+            let surprise = log_sum - logit;
+            let noise = self.noise(cell) as f32 / 128.0;
             // An unlikely attack is soon refuted, but even an unlikely defence needs its answer.
             let phi = number(if attacks { lead - surprise } else { lead });
-            let delta = number(POLICY_WEIGHT * surprise - lead);
+            let delta = number(POLICY_WEIGHT * (surprise.min(MOST_SURPRISE) + noise) - lead);
             self.children[index].numbers = Numbers { phi, delta };
         }
     }
 
     /// The loop of df-pn, over the children from `first` on.
     fn search_children(&mut self, first: usize, goal: Goal, thresholds: Numbers) -> Option<Entry> {
+        let is_choice = self.board.mover == self.attacker && self.children.len() > first + 1;
         loop {
             let (mut best, mut least, mut second) = (first, INFINITE, INFINITE);
             let (mut sum, mut most) = (0, 0);
@@ -214,7 +244,9 @@ impl Searcher<'_> {
             }
             // Siblings share much of their work through transpositions, so a plain sum counts too much.
             let sum = u32::midpoint(sum, most);
-            let numbers = Numbers { phi: least, delta: sum };
+            let cost = if is_choice { least / CHOICE_PARTS } else { 0 };
+            let phi = if least == INFINITE { least } else { (least + cost).min(INFINITE - 1) };
+            let numbers = Numbers { phi, delta: sum };
             if numbers.reach(thresholds) {
                 return Some(numbers.into());
             }
@@ -223,7 +255,12 @@ impl Searcher<'_> {
                 INFINITE => INFINITE,
                 delta => delta - sum + child.numbers.phi,
             };
-            let delta = thresholds.phi.min(second + second / EPSILON_PARTS + 1);
+            // This is the child's number at which this node's, with its cost, reaches the threshold.
+            let room = match thresholds.phi {
+                phi if is_choice && phi < INFINITE => phi - phi / (CHOICE_PARTS + 1),
+                phi => phi,
+            };
+            let delta = room.min(second + second / EPSILON_PARTS + 1);
             let entry = self.after(child.turn, |s| s.search(goal, Numbers { phi, delta }))?;
             self.children[best].numbers = entry.numbers;
         }

@@ -6,7 +6,7 @@
 //! - [`vcf`] searches for a victory by continuous fours, and [`dfpn`] for any other win. They run on
 //!   a [`searcher`], which has a [`board`] of its own and shares a [`table`].
 //! - [`extract`] turns what the search has found into a proof.
-//! - [`prover`] puts the user's questions to the search.
+//! - [`prover`] puts the user's questions to the search, and [`vcf_solver`] the engine's.
 
 mod board;
 mod checker;
@@ -19,8 +19,10 @@ mod table;
 mod tests;
 mod tree;
 mod vcf;
+mod vcf_solver;
 
 pub(crate) use checker::check;
 pub(crate) use prover::{Answer, Listing, Prover};
 pub(crate) use searcher::{Budget, Goal, Kind};
 pub(crate) use tree::{Proof, Turn, spelled};
+pub(crate) use vcf_solver::VcfSolver;

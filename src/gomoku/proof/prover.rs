@@ -135,7 +135,15 @@ impl<'a> Prover<'a> {
         budget: Budget,
     ) -> Option<bool> {
         let solve = |s: &mut Searcher| s.search(goal, Numbers::UNBOUNDED);
-        let entry = self.race(position, attacker, goal, budget, self.threads, solve)?;
+        let entry = loop {
+            let nodes = budget.nodes.min(self.table.nodes_until_full().unwrap_or(u64::MAX));
+            let round = Budget { nodes, ..budget };
+            match self.race(position, attacker, goal, round, self.threads, solve) {
+                Some(entry) => break entry,
+                None if budget.is_spent(self.nodes()) => return None,
+                None => self.table.grow(),
+            }
+        };
         Some((entry.numbers == Numbers::SUCCESS) == (position.side_to_move() == attacker))
     }
 

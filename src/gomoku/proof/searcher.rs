@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
 /// The most nodes between two looks at the limits.
-const POLL_NODES: u64 = 1024;
+const POLL_NODES: u64 = 256;
 
 /// Which moves the attacker may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]

@@ -4,12 +4,14 @@ use crate::gomoku::flags::Cell;
 use crate::sys::{self, ZeroedWords};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 /// The proof number of what cannot be proven. It fills the 24 bits that an entry has for one.
 pub(super) const INFINITE: u32 = (1 << 24) - 1;
 /// Four entries of two words fill a cache line.
 const BUCKET_WORDS: usize = 8;
+/// These fill one huge page.
+const FIRST_BUCKETS: usize = 1 << 15;
 /// The work is in an entry's top bits, so that entries compare by it.
 const WORK_SHIFT: u32 = 59;
 
@@ -47,17 +49,50 @@ impl From<Numbers> for Entry {
 
 /// A slot holds its key XOR its data, and then the data. Halves of two different writes then match
 /// no key.
-pub(super) struct Table(ZeroedWords);
+pub(super) struct Table {
+    words: ZeroedWords,
+    /// The buckets in use. Touching fresh memory takes longer than most proofs do, so a table
+    /// keeps to a few until it is told to [`grow`](Self::grow).
+    buckets: AtomicUsize,
+}
 
 impl Table {
     /// A table of about this size, or `None` if the system has no room for it.
     pub(super) fn new(bytes: usize) -> Option<Self> {
-        ZeroedWords::new((bytes / 8 / BUCKET_WORDS).max(1) * BUCKET_WORDS).map(Self)
+        let buckets = (bytes / 8 / BUCKET_WORDS).max(1);
+        let words = ZeroedWords::new(buckets * BUCKET_WORDS)?;
+        Some(Self { words, buckets: buckets.min(FIRST_BUCKETS).into() })
+    }
+
+    /// The nodes after which the table should grow, if it still can.
+    pub(super) fn nodes_until_full(&self) -> Option<u64> {
+        let used = self.used().len();
+        (used < self.words.len()).then_some(used as u64)
+    }
+
+    /// Spreads the entries over more of the memory. No search may be running.
+    pub(super) fn grow(&self) {
+        let entries: Vec<_> = self.entries().collect();
+        self.used().iter().for_each(|word| word.store(0, Relaxed));
+        let words = self.words.len().min(self.used().len() * 8);
+        self.buckets.store(words / BUCKET_WORDS, Relaxed);
+        for (key, data) in entries {
+            self.restore(key, data);
+        }
+    }
+
+    fn used(&self) -> &[AtomicU64] {
+        &self.words[..self.buckets.load(Relaxed) * BUCKET_WORDS]
+    }
+
+    /// Each entry's key and packed form.
+    fn entries(&self) -> impl Iterator<Item = (u64, u64)> {
+        self.used().as_chunks().0.iter().map(read).filter(|slot| slot.1 != 0)
     }
 
     fn bucket(&self, key: u64) -> &[[AtomicU64; 2]] {
-        let index = (u128::from(key) * (self.0.len() / BUCKET_WORDS) as u128) >> 64;
-        self.0[index as usize * BUCKET_WORDS..][..BUCKET_WORDS].as_chunks().0
+        let index = (u128::from(key) * self.buckets.load(Relaxed) as u128) >> 64;
+        self.words[index as usize * BUCKET_WORDS..][..BUCKET_WORDS].as_chunks().0
     }
 
     pub(super) fn prefetch(&self, key: u64) {
@@ -105,7 +140,7 @@ impl Table {
     /// The keys and packed forms of the `count` entries that took the most work.
     pub(super) fn costliest(&self, count: usize) -> Vec<(u64, u64)> {
         let mut kept = BinaryHeap::new();
-        for (key, data) in self.0.as_chunks().0.iter().map(read).filter(|slot| slot.1 != 0) {
+        for (key, data) in self.entries() {
             kept.push(Reverse((data, key)));
             if kept.len() > count {
                 kept.pop();
@@ -119,4 +154,23 @@ impl Table {
 fn read(slot: &[AtomicU64; 2]) -> (u64, u64) {
     let data = slot[1].load(Relaxed);
     (slot[0].load(Relaxed) ^ data, data)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gomoku::proof::board::mix;
+
+    #[test]
+    fn a_table_keeps_its_entries_as_it_grows() {
+        let table = Table::new(20 << 20).unwrap();
+        let entry = |phi| Entry::from(Numbers { phi, delta: 7 });
+        (1..1000).for_each(|phi| table.put(mix(phi.into()), entry(phi), 1));
+        for _ in 0..2 {
+            assert!(table.nodes_until_full().is_some());
+            table.grow();
+            assert!((1..1000).all(|phi| table.get(mix(phi.into())) == Some(entry(phi))));
+        }
+        assert_eq!((table.nodes_until_full(), table.entries().count()), (None, 999));
+    }
 }

@@ -73,12 +73,15 @@ impl Searcher<'_> {
         // A stored win is played out again, since the caller needs its fours.
         let (hash_move, first) = (known.and_then(|entry| entry.best), self.candidates.len());
         for cell in flags.fours(us).filter(|&cell| self.board.is_safe(cell)) {
+            if self.is_known_to_fail(goal, cell) {
+                continue;
+            }
             let rank = flags.rank(cell, us);
             let follows = previous.is_some_and(|four| four.shares_five_with(cell));
             let promise = match () {
                 () if hash_move == Some(cell) => 32,
                 () if rank >= Rank::FourThree => 2 * rank as u32,
-                () => rank as u32 + 2 * u32::from(follows),
+                () => u32::from(follows),
             };
             self.candidates.push((promise << 8 | self.noise(cell), cell));
         }
@@ -97,6 +100,16 @@ impl Searcher<'_> {
         let numbers = if wins? { Numbers::SUCCESS } else { Numbers::FAILURE };
         self.shared.table.put(key, Entry { numbers, best }, self.nodes - nodes);
         wins
+    }
+
+    /// Whether the table refutes a four before it is played. Fours that have nothing to do with each
+    /// other can come in any order, so most of a long search meets positions that it has seen.
+    fn is_known_to_fail(&self, goal: Goal, four: Cell) -> bool {
+        let us = self.board.mover;
+        self.board.flags.legal_block_after(four, us).is_some_and(|block| {
+            let key = self.board.key_after_both(four, block) ^ goal.after_a_move().key(us);
+            self.shared.table.get(key).is_some_and(|entry| entry.numbers == Numbers::FAILURE)
+        })
     }
 
     /// Whether a four wins against every block. Only then does it stay on the stack.
@@ -126,11 +139,22 @@ impl Searcher<'_> {
         wins
     }
 
+    /// The fours and blocks of the VCF at `first`, against the longest defence.
+    pub(super) fn longest_line(&self, first: usize) -> Vec<Cell> {
+        let next = |&index: &usize| self.answers(index).max_by_key(|&it| self.fours[it].moves);
+        let fours = successors(Some(first), next).map(|index| self.fours[index]);
+        fours.flat_map(|four| four.block.into_iter().chain([four.cell])).collect()
+    }
+
     /// The four that follows when the one at `index` is blocked on this cell.
     pub(super) fn answer(&self, index: usize, block: Cell) -> Option<usize> {
-        let within = |next: usize| (next < index + self.fours[index].size).then_some(next);
-        successors(within(index + 1), |&child| within(child + self.fours[child].size))
-            .find(|&child| self.fours[child].block == Some(block))
+        self.answers(index).find(|&child| self.fours[child].block == Some(block))
+    }
+
+    /// The fours that answer the blocks of the one at `index`.
+    fn answers(&self, index: usize) -> impl Iterator<Item = usize> {
+        let within = move |next: usize| (next < index + self.fours[index].size).then_some(next);
+        successors(within(index + 1), move |&child| within(child + self.fours[child].size))
     }
 
     /// Whether the VCF at `index` wins from the current position, move for move.

@@ -100,7 +100,8 @@ impl Searcher<'_> {
         let defending = self.is_selective() && self.board.faces_open_three();
         let horizon = if defending { Depth(-self.parameters.defence_overrun) } else { Depth::ZERO };
         if depth <= horizon {
-            return self.quiescence(window, defending);
+            let value = self.quiescence(window, defending);
+            return self.overlooked_proof(node_type, entry, value).unwrap_or(value);
         }
         let node = Node { node_type, ..self.node(depth, window) };
         if let Some(value) = self.prune(node, entry) {
@@ -112,7 +113,7 @@ impl Searcher<'_> {
         };
 
         let best = self.try_moves(node);
-        if let Some(proof) = self.overlooked_proof(node, entry, best.value) {
+        if let Some(proof) = self.overlooked_proof(node_type, entry, best.value) {
             return proof;
         }
         let bound = Bound::of(best.value, window);
@@ -125,11 +126,11 @@ impl Searcher<'_> {
     /// line, and may skip or reduce a move that the proof rests on.
     fn overlooked_proof(
         &mut self,
-        node: Node,
+        node_type: NodeType,
         entry: Option<Entry>,
         value: Value,
     ) -> Option<Value> {
-        let entry = entry.filter(|_| node.node_type == NodeType::Pv && !value.is_decisive())?;
+        let entry = entry.filter(|_| node_type == NodeType::Pv && !value.is_decisive())?;
         let (proof, ply) = (entry.proof()?, self.board.ply());
         match entry.best_move {
             Some(cell) if proof.is_win() => self.pv.end_with(ply, cell),

@@ -120,6 +120,15 @@ impl SearchBoard {
         self.key() ^ self.zobrist_keys[cell.index()][self.mover] ^ TURN_KEY
     }
 
+    /// The key of the position before each move of a line. It may be of any length.
+    pub(super) fn keys_along(&self, line: &[Cell]) -> impl Iterator<Item = u64> {
+        let movers = [self.mover, !self.mover].into_iter().cycle();
+        line.iter().zip(movers).scan(self.key(), |key, (cell, mover)| {
+            let next = *key ^ self.zobrist_keys[cell.index()][mover] ^ TURN_KEY;
+            Some(std::mem::replace(key, next))
+        })
+    }
+
     /// The mover's own previous move, if it was made in this search.
     pub(super) fn own_last_move(&self) -> Option<Cell> {
         Some(self.path[self.ply().checked_sub(2)?])

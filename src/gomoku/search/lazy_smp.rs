@@ -6,6 +6,7 @@ use super::root::Root;
 use super::searcher::Searcher;
 use super::transposition::TranspositionTable;
 use crate::gomoku::nnue::Evaluator;
+use crate::gomoku::proof::VcfSolver;
 use crate::gomoku::{Point, Position};
 use crate::search::{Clock, Deepening, Limits, Report, Score, StopSignal};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -26,6 +27,7 @@ pub(super) struct Threads<'a> {
     pub(super) shared: SharedState<'a>,
     pub(super) main: &'a mut Histories,
     pub(super) helpers: &'a mut [Histories],
+    pub(super) vcf_solver: &'a mut VcfSolver,
 }
 
 /// Ends the helpers' searches with the main thread's, however that ends.
@@ -45,7 +47,7 @@ impl<'a> Threads<'a> {
         rng: &mut impl Rng,
         lead: impl FnOnce(Root<'a>) -> T,
     ) -> (T, Vec<Report<Point>>) {
-        let Self { shared, main, helpers } = self;
+        let Self { shared, main, helpers, vcf_solver } = self;
         thread::scope(|scope| {
             let stop_on_drop = StopOnDrop(StopSignal::default());
             // A system that has no more threads to give leaves the work to the others.
@@ -57,7 +59,9 @@ impl<'a> Threads<'a> {
                     thread::Builder::new().spawn_scoped(scope, help).ok()
                 })
                 .collect();
-            let result = lead(shared.root(clock.clone(), main, rng));
+            let mut searcher = shared.searcher(clock.clone(), main);
+            searcher.solve_vcf(vcf_solver, shared.position, clock);
+            let result = lead(Root::new(searcher, shared.position.size(), rng));
             drop(stop_on_drop);
             let reports = helpers.into_iter().map(|h| h.join().expect("no helper has panicked"));
             (result, reports.collect())
@@ -66,10 +70,9 @@ impl<'a> Threads<'a> {
 }
 
 impl<'a> SharedState<'a> {
-    fn root(self, clock: Clock, histories: &'a mut Histories, rng: &mut impl Rng) -> Root<'a> {
+    fn searcher(self, clock: Clock, histories: &'a mut Histories) -> Searcher<'a> {
         let Self { position, table, evaluator, parameters } = self;
-        let searcher = Searcher::new(position, clock, table, evaluator, parameters, histories);
-        Root::new(searcher, position.size(), rng)
+        Searcher::new(position, clock, table, evaluator, parameters, histories)
     }
 
     /// Helpers skip different iterations, so that they soon part ways with the main thread and each other.
@@ -77,7 +80,7 @@ impl<'a> SharedState<'a> {
         let clock = Clock::start(&Limits { stop, ..Limits::depth(u32::MAX) }, 1);
         let shared = SharedState { parameters: &self.parameters.of_helper(), ..self };
         let rng = &mut Xoshiro256PlusPlus::seed_from_u64(number.into());
-        let mut root = shared.root(clock, histories, rng);
+        let mut root = Root::new(shared.searcher(clock, histories), self.position.size(), rng);
         let mut report = root.unsearched_report();
         for depth in (1..).filter(|depth| !(depth + number).is_multiple_of(3)) {
             let Some(iteration) = root.iterate(depth).filter(|_| !root.expired()) else { break };

@@ -2,8 +2,8 @@
 //!
 //! [`root`] runs the iterations and [`alphabeta`] searches a node, with its moves in the order of
 //! [`ordering`]. [`pruning`], [`lmr`] and [`extensions`] decide how deep each line goes, and
-//! [`quiescence`] ends it. What is learned goes into the [`transposition`] table and the
-//! [`histories`]. The tunable numbers are in [`parameters`].
+//! [`quiescence`] ends it. [`long_vcf`] adds the wins by fours that are too long for them. What is
+//! learned goes into the [`transposition`] table and the [`histories`]. The tunable numbers are in [`parameters`].
 
 mod alphabeta;
 mod board;
@@ -16,6 +16,7 @@ mod history;
 mod labels;
 mod lazy_smp;
 mod lmr;
+mod long_vcf;
 mod multipv;
 mod ordering;
 mod parameters;
@@ -49,6 +50,7 @@ use self::parameters::Parameters;
 use self::transposition::TranspositionTable;
 use super::flags::Patterns;
 use super::nnue::{Evaluator, Network};
+use super::proof::VcfSolver;
 use super::{Point, Position, Rule, Size};
 use crate::game::Game;
 use crate::search::{Clock, Limits, Report, deepen};
@@ -57,7 +59,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use std::fmt;
 use std::sync::Arc;
 
-/// A rough speed, from which the share of the transposition table that a timed search needs is estimated.
+/// A rough speed, from which the nodes of a timed search are estimated.
 const NODES_PER_SECOND: u64 = 2_000_000;
 
 /// Chooses Gomoku moves. It remembers what it learned from one search to the next.
@@ -80,6 +82,7 @@ pub struct Engine {
     network: Option<Network>,
     rng: Xoshiro256PlusPlus,
     table: Option<TranspositionTable>,
+    vcf_solver: VcfSolver,
     /// Those of each thread, the main thread first.
     histories: Vec<Histories>,
     /// The network, and the game that it and the table's entries hold for.
@@ -100,6 +103,7 @@ impl Engine {
             network: None,
             rng,
             table: None,
+            vcf_solver: VcfSolver::default(),
             histories: Vec::new(),
             prepared: None,
         }
@@ -133,6 +137,7 @@ impl Engine {
     /// Forgets what earlier searches learned.
     pub fn new_game(&mut self) {
         self.histories.clear();
+        self.vcf_solver = VcfSolver::default();
         if let Some(table) = &mut self.table {
             table.forget();
         }
@@ -249,7 +254,7 @@ impl Engine {
         self.histories.resize_with(count, Histories::new);
         let (main, helpers) = self.histories.split_first_mut()?;
         let shared = SharedState { position, table, evaluator, parameters };
-        Some((Threads { shared, main, helpers }, &mut self.rng))
+        Some((Threads { shared, main, helpers, vcf_solver: &mut self.vcf_solver }, &mut self.rng))
     }
 
     /// Sets a search parameter, and returns whether there is one of that name.

@@ -69,12 +69,15 @@ impl<'a> MultiPv<'a> {
         observe: &'a mut dyn FnMut(&[Report<Point>]),
     ) -> Vec<Report<Point>> {
         let unsearched = root.unsearched_report();
+        let recalled_win = root.recalled_win;
         let (mut searcher, likely, others) = root.into_parts();
         let near = searcher.board.candidates();
         let (others, remote): (Vec<_>, _) = others.iter().partition(|&&cell| near.contains(cell));
         let allowed = |cells: Vec<Cell>| -> Vec<Line> {
             let cells = cells.into_iter().filter(|&cell| !scope.excluded.contains(&cell.into()));
-            cells.map(|cell| Line { cell, value: Value::DRAW, continuation: Vec::new() }).collect()
+            let known =
+                |cell| recalled_win.filter(|win| win.1 == cell).map_or(Value::DRAW, |win| win.0);
+            cells.map(|cell| Line { cell, value: known(cell), continuation: Vec::new() }).collect()
         };
         let (lines, reserves) = (allowed([likely, others].concat()), allowed(remote));
         let unsearched = match lines.first().or(reserves.first()).map(|line| line.cell.into()) {

@@ -25,6 +25,8 @@ pub(super) struct Root<'a> {
     moves: Vec<Candidate>,
     /// The other legal moves. They are searched only if all of `moves` lose.
     reserves: Vec<Candidate>,
+    /// A win that was proven before this search, and its first move.
+    pub(super) recalled_win: Option<(Value, Cell)>,
     previous: Value,
     iterations_with_proof: u32,
 }
@@ -45,8 +47,12 @@ impl<'a> Root<'a> {
             Verdict::Lost(_) => board.flags().ranked(!board.mover(), Rank::Five).collect(),
             Verdict::Open => board.moves_under(board.threat().as_ref()),
         };
+        let recalled_win = searcher.probe().and_then(|entry| {
+            Some((entry.proof().filter(|value| value.is_win())?, entry.best_move?))
+        });
         let mut root = Self {
             searcher,
+            recalled_win,
             moves: Vec::new(),
             reserves: Vec::new(),
             previous: Value::DRAW,
@@ -62,14 +68,21 @@ impl<'a> Root<'a> {
             // Black has only fouls left, and must still name a point.
             root.moves.extend(all.iter().take(1).map(Candidate::ordinary));
         }
-        root.lead_with_trap();
+        root.lead_with_known_win();
         root
     }
 
-    fn lead_with_trap(&mut self) {
-        let is_open = matches!(self.searcher.board.verdict(), Verdict::Open);
-        let four = is_open.then(|| self.searcher.trap()).flatten();
-        if let Some(index) = self.moves.iter().position(|listed| Some(listed.cell()) == four) {
+    /// The first move of a win may be one that the policy would skip.
+    fn lead_with_known_win(&mut self) {
+        let recalled = self.recalled_win.map(|(_, cell)| cell);
+        let first = match self.searcher.board.verdict() {
+            Verdict::Won(..) | Verdict::Lost(_) => None,
+            Verdict::MustBlock(_) => recalled,
+            Verdict::Open => recalled.or_else(|| self.searcher.trap()),
+        };
+        let is_first = |listed: &Candidate| Some(listed.cell()) == first;
+        self.moves.extend(self.reserves.extract_if(.., |listed| is_first(listed)));
+        if let Some(index) = self.moves.iter().position(is_first) {
             self.bring_to_front(index);
         }
     }
@@ -102,10 +115,8 @@ impl<'a> Root<'a> {
     /// The move to play if there is no time to search.
     pub(super) fn unsearched_report(&mut self) -> Report<Point> {
         let estimate = self.searcher.evaluate();
-        Report::unsearched(
-            self.moves[0].cell().into(),
-            self.proven_value().unwrap_or(estimate).into(),
-        )
+        let known = self.proven_value().or(self.recalled_win.map(|(value, _)| value));
+        Report::unsearched(self.moves[0].cell().into(), known.unwrap_or(estimate).into())
     }
 
     /// The value, if the flags alone decide the game.
@@ -206,6 +217,9 @@ impl Deepening for Root<'_> {
         if let Some(proof) = recalled.filter(|_| !value.is_decisive()) {
             value = proof;
             line.truncate(1);
+        }
+        if let Some((win, cell)) = self.recalled_win.filter(|&(win, _)| win > value) {
+            (value, line) = (win, vec![cell]);
         }
         self.previous = value;
         self.iterations_with_proof += u32::from(value.is_decisive());

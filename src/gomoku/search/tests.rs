@@ -10,13 +10,15 @@ use super::tactics::Verdict;
 use super::transposition::TranspositionTable;
 use super::value::{Depth, Value, Window};
 use crate::game::{Game, Outcome};
-use crate::gomoku::flags::{Cell, Rank};
+use crate::gomoku::flags::{Cell, Flags, Rank};
 use crate::gomoku::nnue::Evaluator;
+use crate::gomoku::proof::{Budget, VcfSolver};
 use crate::gomoku::samples::{check_positions, random_positions, winning_points};
 use crate::gomoku::{BLACK, Engine, Point, Position, Rule, Size};
-use crate::search::{Clock, Deepening, Limits, Score};
-use rand::SeedableRng;
+use crate::search::{Clock, Deepening, Limits, Report, Score};
 use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+use std::sync::atomic::AtomicBool;
 
 fn square(side: u32) -> Size {
     Size::new(side, side).unwrap()
@@ -281,6 +283,65 @@ fn a_win_found_at_a_leaf_outlasts_a_search_that_skips_its_moves() {
         }
     }
     assert!(wins > 5, "{wins}");
+}
+
+/// A crowded board on which neither side has a short win.
+fn crowded(rule: Rule, rng: &mut impl RngExt) -> Position {
+    let mut position = Position::new(square(12), rule);
+    for _ in 0..300 {
+        let point = Point::new(rng.random_range(0..12), rng.random_range(0..12));
+        if position.moves().len() < 60 && position.play(point).is_ok() {
+            let flags = Flags::new(&position, 0);
+            let ranks = [Rank::DoubleThree, Rank::FourThree, Rank::WinningFour, Rank::Five];
+            if ranks.iter().any(|&rank| flags.has(!position.side_to_move(), rank)) {
+                position.undo();
+            }
+        }
+    }
+    position
+}
+
+/// Positions whose VCF a search of one ply does not see.
+fn hidden_vcfs() -> Vec<Position> {
+    let budget = Budget { nodes: 2000, deadline: None, interrupted: &AtomicBool::new(false) };
+    let is_hidden = |position: &Position| {
+        let sees = || Engine::with_seed(0).search(position, &Limits::depth(1)).unwrap().score;
+        position.outcome().is_none()
+            && VcfSolver::default().solve(position, budget, &0.into()).is_some()
+            && !sees().is_forced()
+    };
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut of_rule = |&rule| {
+        let positions = (0..300).map(|_| crowded(rule, &mut rng));
+        positions.filter(is_hidden).take(2).collect::<Vec<_>>()
+    };
+    Rule::ALL.iter().flat_map(&mut of_rule).collect()
+}
+
+#[test]
+fn a_vcf_is_seen_at_once_and_carried_through_with_no_more_search() {
+    let (full, hasty) = (Limits::nodes(60_000), Limits { depth: Some(1), ..Limits::nodes(60_000) });
+    let positions = hidden_vcfs();
+    assert!(positions.len() > 3, "{}", positions.len());
+    for mut position in positions {
+        let (mut engine, us, mut first) = (Engine::with_seed(0), position.side_to_move(), None);
+        let see = |report: &Report<Point>| first = first.or(Some(report.score));
+        let mut report = engine.search_observed(&position, &full, see).unwrap();
+        assert!(matches!(first, Some(Score::Win(_))), "{position}");
+        while let Score::Win(plies @ 2..) = report.score {
+            position.play(report.best_move).unwrap();
+            let defence = Engine::with_seed(0).best_lines(&position, &full, 1).remove(0);
+            assert!(matches!(defence.score, Score::Loss(_)), "{position}");
+            position.play(defence.best_move).unwrap();
+            // Caro's second block is not on the stored line.
+            let limits = if position.rule().is_caro() { &full } else { &hasty };
+            let Some(next) = engine.search(&position, limits) else { break };
+            assert!(matches!(next.score, Score::Win(left) if left < plies), "{position}");
+            report = next;
+        }
+        let end = crate::game::after(&position, report.best_move).unwrap_or(position);
+        assert_eq!(end.outcome(), Some(Outcome::Win(us)), "{end}");
+    }
 }
 
 #[test]

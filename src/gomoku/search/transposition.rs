@@ -170,7 +170,12 @@ impl TranspositionTable {
         let same = bucket.chunks_exact(2).find_map(|slot| Some((slot, self.read(slot, key)?)));
         let slot = if let Some((slot, old)) = same {
             let much_shallower = entry.depth + Depth::plies(3) < old.depth();
-            if much_shallower && entry.bound != Bound::Exact && !entry.value.is_decisive() {
+            let is_worse = match old.entry().proof() {
+                // Only a faster proof replaces a proof, or the engine could lose a win that it had.
+                Some(known) => entry.proof().is_none_or(|new| new.0.abs() < known.0.abs()),
+                None => much_shallower && entry.bound != Bound::Exact && !entry.value.is_decisive(),
+            };
+            if is_worse {
                 return;
             }
             entry.best_move = entry.best_move.or(old.entry().best_move);
@@ -233,6 +238,17 @@ mod tests {
         }
         let kept: Vec<u64> = (1..=5).filter(|&key| table.probe(key, 0).is_some()).collect();
         assert_eq!(kept, [1, 3, 4, 5]);
+    }
+
+    #[test]
+    fn only_a_faster_proof_replaces_a_proof() {
+        let table = table();
+        for (value, kept) in
+            [(Value::win_at(9), 9), (Value(5), 9), (Value::win_at(11), 9), (Value::win_at(7), 7)]
+        {
+            table.store(1, 0, Entry { bound: Bound::Exact, ..entry(value, 20) });
+            assert_eq!(table.probe(1, 0).unwrap().value, Value::win_at(kept));
+        }
     }
 
     #[test]

@@ -41,6 +41,8 @@ mod notation;
 pub mod player;
 #[doc(hidden)]
 pub mod protocol;
+#[cfg(feature = "cli")]
+mod puzzle;
 pub mod record;
 #[cfg(feature = "cli")]
 mod run;

@@ -293,3 +293,22 @@ fn the_hash_size_bounds_the_table() {
     };
     assert!(peak(1024) + (4 << 20) < peak(64 * 1024));
 }
+
+#[test]
+fn a_bad_soosyrv_command_gets_one_error() {
+    let four = "7,7 / 6,7 / 5,7 / 8,7";
+    for (command, cause) in [
+        ("yxsoosorvstep2 / 7,7 / 6,7".into(), "takes 3 stones, not 2"),
+        ("yxsoosorvstep3 / 7,7 / 0,0 / 5,7".into(), "stone 2 must be in the 3x3 square"),
+        (format!("yxsoosorvstep4 / {four}"), "a number is missing"),
+        (format!("yxsoosorvstep5 9 / {four}"), "1 to 8"),
+        (format!("yxsoosorvstep6 / {four}"), "and the offers"),
+        (format!("yxsoosorvstep6 / {four} / 7,7"), "a point that is taken"),
+    ] {
+        let lines = replies(&format!("START 15 / {command} / done"));
+        assert!(
+            lines.len() == 2 && lines[1].starts_with("ERROR") && lines[1].contains(cause),
+            "{lines:?}"
+        );
+    }
+}

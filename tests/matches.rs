@@ -8,7 +8,7 @@ mod common;
 mod matches;
 
 use flagstone::record::{Assumptions, load};
-use matches::Folder;
+use matches::{Folder, mock};
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, HashSet};
 
@@ -330,13 +330,50 @@ fn built_in_players_open_by_swap2() {
     folder.play("gomoku --swap2 --games 4 --nodes 2000", &["engine", "greedy"]);
     assert_eq!(folder.column("reason"), ["line"; 4]);
     for (game, opener) in folder.games().iter().zip(["engine", "greedy"].repeat(2)) {
-        let [first, second] = &game["swap2"].as_array().unwrap()[..] else { panic!("{game}") };
-        let colour = usize::from(second["stones"] != json!([]));
+        let answers = game["swap2"].as_array().unwrap();
+        let last = &answers[answers.len() - 1];
+        let colour = usize::from(last["stones"] != json!([]));
         assert_eq!(
-            (&first["player"], &game["players"][colour]),
-            (&json!(opener), &second["player"])
+            (&answers[0]["player"], &game["players"][colour]),
+            (&json!(opener), &last["player"])
         );
-        assert_eq!(game["opening"].as_array().unwrap().len(), 3 + colour);
+        assert_eq!(game["opening"].as_array().unwrap().len(), 2 * answers.len() - 1 + colour);
+    }
+    assert!(folder.read("out/match.json").contains(r#""openings": "swap2""#));
+}
+
+#[test]
+fn outside_engines_open_by_the_rules_that_the_protocol_has_and_a_deputy_by_any() {
+    let ours = shell_words::quote(env!("CARGO_BIN_EXE_pbrain-flagstone"));
+    let deputised = format!("{ours} -- --opening-by random");
+    for (rule, engine) in [
+        ("pro", &*ours),
+        ("long-pro", &ours),
+        ("swap", &ours),
+        ("soosyrv-8", &ours),
+        ("taraguchi-10", &deputised),
+    ] {
+        let folder = Folder::new();
+        let options = format!("gomoku --opening-rule {rule} --games 4 --nodes 300 --max-moves 8");
+        let run = folder.play(&options, &[engine, "random"]);
+        assert_eq!(folder.column("reason"), ["draw"; 4], "{run:?}");
+        assert_eq!(folder.column("opening_rule"), [rule; 4]);
+        assert!(run.has_row("The engine that began scored 50.0%: +0 =4 -0"), "{run:?}");
+        // Reading the games replays their steps.
+        folder.succeed("convert out/games.jsonl --to sgf");
+    }
+}
+
+#[test]
+fn a_pass_loses_unless_it_is_allowed() {
+    let passer = mock(&["echo OK", "echo -1,-1"]);
+    for (option, reason) in [("", "illegal"), (" --allow-pass", "draw")] {
+        let folder = Folder::new();
+        folder
+            .play(&format!("gomoku --rule renju --games 1 --nodes 9{option}"), &[&passer, &passer]);
+        assert_eq!(folder.column("reason"), [reason]);
+        let listed = folder.succeed("convert out/games.jsonl").table;
+        assert_eq!(listed.ends_with(" pass pass\n"), reason == "draw", "{listed}");
     }
 }
 
@@ -360,6 +397,10 @@ fn options_that_make_no_sense_are_named() {
         ("gomoku --shuffle", &TRIO, "--openings <FILE>"),
         ("connect4 --preset renju", &TRIO, "for Gomoku only"),
         ("connect4 --swap2", &TRIO, "for Gomoku only"),
+        ("gomoku --opening-rule rif --rule caro", &TRIO, "an opening rule of renju"),
+        ("gomoku --opening-rule rif", &["./x", "random"], "with --opening-by engine"),
+        ("gomoku", &["greedy -- --opening-by engine", "random"], "needs --opening-rule"),
+        ("gomoku --allow-pass", &TRIO, "for renju only"),
     ] {
         let refusal = Folder::new().refusal(options, engines);
         assert!(refusal.contains(message), "{refusal}");

@@ -169,8 +169,10 @@ fn the_menu_leads_to_a_game_and_its_score() {
     terminal.see("connect4");
     terminal.press(&format!("{DOWN}human:Ann{DOWN}{}{UP}{UP}{UP}\r", LEFT.repeat(5)));
     terminal.see("21 stones left");
-    terminal.press(&format!("1\r{RIGHT} 1\r 1\r 1\r"));
+    // A digit needs no Enter, and one out of habit drops no second disc.
+    terminal.press(&format!("1{RIGHT} 1\r 1 1"));
     terminal.see("green (Ann) wins");
+    terminal.see("GREEN WINS");
     terminal.click_on("[menu]");
     terminal.click_on("Scores");
     terminal.see("green 1 win, pink 0 wins");
@@ -227,11 +229,55 @@ fn a_dumb_terminal_gets_plain_lines() {
 fn a_review_fills_the_screen_scrolls_and_returns_to_the_game() {
     let mut terminal = Terminal::run(&format!("play connect4 --size 5x4 {TWO_PEOPLE}"), &[]);
     terminal.press("1\r2\r1\r2\r1\r3\r4\r3\r1\r");
-    terminal.see("Type review");
+    terminal.see("[rematch]");
     terminal.click_on("[review]");
     terminal.see("The game was lost by move 8");
     terminal.press(&DOWN.repeat(99));
     terminal.see("Move 8, pink in column 3: ");
     terminal.press("x");
     terminal.see("[review]");
+}
+
+#[test]
+fn an_opening_rule_is_played_by_mouse_and_resigning_asks_first() {
+    let mut terminal =
+        Terminal::run(&format!("play gomoku --opening-rule soosyrv-8 {TWO_PEOPLE}"), &[]);
+    let ((a, _), (_, bottom)) = (terminal.see("a b c"), terminal.see(" 1 ."));
+    let point = |column: u8, row: usize| (a + 2 * usize::from(column - b'a'), bottom + 1 - row);
+    for row in [8, 9, 10] {
+        terminal.click(point(b'h', row));
+    }
+    terminal.see("Kansei (D1)");
+    terminal.click_on("[swap]");
+    terminal.click(point(b'h', 7));
+    terminal.click_on("[2]");
+    terminal.click(point(b'g', 8));
+    terminal.click(point(b'i', 8));
+    terminal.see("i8 is symmetric to g8");
+    terminal.click(point(b'i', 9));
+    terminal.see("white (Ann) to keep one");
+    terminal.click(point(b'i', 9));
+    terminal.see("5. black i9");
+
+    terminal.click_on("[resign]");
+    terminal.click_on("[no]");
+    terminal.press("a1\r");
+    terminal.see("black (Bob) to move");
+    terminal.press("resign\ry");
+    terminal.see("WHITE WINS");
+    terminal.click_on("[rematch]");
+    terminal.see("black (Bob) to place stone 1");
+}
+
+#[test]
+fn levels_have_names_and_the_menu_leads_to_puzzles() {
+    let mut terminal = Terminal::run("play gomoku --second level:6", &[]);
+    terminal.see("white (level 6 Club player)");
+    terminal.click_on("[menu]");
+    terminal.click_on("Puzzles");
+    terminal.click_on("3. Connect Four");
+    terminal.see("to move and win in");
+    terminal.click_on("[solution]");
+    terminal.click_on("[next puzzle]");
+    terminal.see("0 of 1 solved");
 }

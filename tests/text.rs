@@ -2,6 +2,10 @@
 #![cfg(feature = "cli")]
 
 mod common;
+#[path = "text/opening_rules.rs"]
+mod opening_rules;
+#[path = "text/puzzles.rs"]
+mod puzzles;
 
 use std::fs;
 use std::path::Path;
@@ -127,10 +131,7 @@ fn hints_give_their_reason() {
     );
     assert_has(&Home::new().gomoku("", "h8/a1/i8/threats"), &[" .  x  x  X (X) x  x  . "]);
     let output = Home::new().connect4("1/2/1/2/1/threats/hint");
-    assert_has(
-        &output,
-        &[" g ", "Hint: column 1 blocks a four", "(2) loses in 1", "(7) loses in 1"],
-    );
+    assert_has(&output, &[" g ", " ? ", "L1 L1 L1 L1 L1", "Hint: column 1 blocks a four"]);
 }
 
 #[test]
@@ -208,6 +209,10 @@ fn bad_options_name_their_fault() {
         ("connect4 --rule renju", "Gomoku only"),
         ("gomoku --turn-time soon", "30s"),
         ("gomoku --second cmd:no-such-engine", "no-such-engine"),
+        ("gomoku --opening-rule sakata", "one of pro, long-pro"),
+        ("gomoku --opening-rule rif --rule caro", "rif is an opening rule of renju"),
+        ("gomoku --opening-rule pro --size 7", "at least 9x9"),
+        ("gomoku --opening-rule rif --second cmd:sh", "no commands for rif"),
         ("--continue", "no unfinished game"),
     ] {
         let home = Home::new();
@@ -393,4 +398,33 @@ fn a_finished_game_offers_its_review() {
     ];
     let places = parts.map(|part| output.find(part));
     assert!(places[0].is_some() && places.is_sorted(), "{places:?} {output}");
+}
+
+#[test]
+fn a_quiet_moves_hint_names_something_in_one_line() {
+    let game = "h8/hint/i9/hint/g10/hint/j7/hint/e6/hint/k11/hint";
+    let output = Home::new().gomoku("", game) + &Home::new().connect4("4/4/4/4/4/hint/3/3/3/hint");
+    let hints: Vec<_> = output.lines().filter(|line| line.starts_with("Hint: ")).collect();
+    assert_eq!(hints.len(), 8);
+    for hint in hints {
+        let is_concrete =
+            ["three", "four", "win", "threat", "possible five"].map(|it| hint.contains(it));
+        assert!(is_concrete.contains(&true) && hint.len() <= 80, "{hint}");
+    }
+}
+
+#[test]
+fn retry_goes_back_to_the_losing_move_and_a_rematch_changes_colours() {
+    let output = Home::new().run(
+        &format!("play connect4 --size 5x4 {TWO_PEOPLE}"),
+        "retry/1/2/1/2/1/3/1/try again from my mistake/1/rematch",
+    );
+    assert_has(
+        &output,
+        &["a game that you have lost", "or retry", "Result: Ann wins", "pink (Bob) to move"],
+    );
+    assert_has(
+        &output,
+        &["mistake was move 6, column 3.", "pink (Bob) plays 1", "green (Bob) to move"],
+    );
 }

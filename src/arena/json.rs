@@ -40,6 +40,7 @@ pub(crate) fn report(standings: &Standings, game: GameKind, size: &str, rule: &s
         "played": standings.played(),
         "distinct": standings.distinct(),
         "adjudicated": standings.adjudicated,
+        "first_seat": Some(standings.first_seat).filter(|results| results.games() > 0),
         "complete": standings.is_complete(),
         "engines": ranking(standings).into_iter().map(engine).collect::<Value>(),
         "pairings": pairings.map(pairing).collect::<Value>(),

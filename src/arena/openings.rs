@@ -1,8 +1,8 @@
 //! Where a match's games begin: openings from a file, generated ones, or an opening rule.
 
 use crate::game::after_all;
+use crate::gomoku::opening::OpeningRule;
 use crate::gomoku::opening::generator::OpeningGenerator;
-use crate::gomoku::opening::rule::{Opening, OpeningRule};
 use crate::notation::moves::strings;
 use crate::player::{Playable, Player};
 use crate::run::derived_seed;
@@ -21,8 +21,9 @@ pub(crate) enum OpeningSource {
     Listed(Vec<String>),
     /// This many random stones that a short search finds even.
     Stones(usize),
-    /// The engines make their own.
-    Swap2,
+    /// The engines make their own. It is stored as the rule's bare name.
+    #[serde(untagged, serialize_with = "serde_with::As::<serde_with::DisplayFromStr>::serialize")]
+    Rule(OpeningRule),
 }
 
 impl OpeningSource {
@@ -56,14 +57,14 @@ impl OpeningSource {
         }
     }
 
-    /// The stones of the longest opening. Swap2 has at least this many.
+    /// The stones of the longest opening. One under a rule has at least this many.
     pub(crate) fn most_stones(&self) -> usize {
         match self {
             Self::Listed(lines) => {
                 lines.iter().map(|line| line.split_whitespace().count()).max().unwrap_or(0)
             }
             Self::Stones(stones) => *stones,
-            Self::Swap2 => 3,
+            Self::Rule(rule) => rule.least_stones(),
         }
     }
 
@@ -79,18 +80,14 @@ impl OpeningSource {
             Self::Listed(lines) => {
                 position_after(empty, &lines[round % lines.len()]).expect("the file was checked")
             }
-            Self::Stones(0) | Self::Swap2 => empty.clone(),
+            Self::Stones(0) | Self::Rule(_) => empty.clone(),
             Self::Stones(stones) => even_opening(empty, *stones, derived_seed(seed, round), engine),
         }
     }
 
     /// What the players then go through before ordinary play.
-    pub(super) fn rule(&self) -> Opening {
-        if matches!(self, Self::Swap2) {
-            Opening::new(OpeningRule::SWAP2)
-        } else {
-            Opening::default()
-        }
+    pub(crate) fn rule(&self) -> Option<OpeningRule> {
+        if let Self::Rule(rule) = *self { Some(rule) } else { None }
     }
 }
 
@@ -112,7 +109,7 @@ fn even_opening<G: Playable>(empty: &G, stones: usize, seed: u64, engine: &mut d
     )
 }
 
-pub(super) fn random_opening<G: Playable>(
+pub(crate) fn random_opening<G: Playable>(
     empty: &G,
     stones: usize,
     rng: &mut Xoshiro256PlusPlus,

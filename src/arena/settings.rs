@@ -28,6 +28,8 @@ pub(crate) struct MatchSettings {
     pub(crate) openings: OpeningSource,
     pub(crate) seed: u64,
     pub(crate) max_moves: Option<usize>,
+    /// It is true or absent, as it is in the folders from before the option.
+    pub(crate) allow_pass: Option<bool>,
     #[serde(flatten)]
     pub(crate) limits: MatchLimits,
     pub(crate) adjudicate: Option<Adjudication>,
@@ -100,6 +102,9 @@ pub(crate) struct Entrant {
     /// What its times and nodes are multiplied by.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) odds: Option<f64>,
+    /// The player that takes its steps under the opening rule, if it does not itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) opening_by: Option<PlayerConfig>,
 }
 
 impl Entrant {

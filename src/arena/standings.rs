@@ -86,6 +86,8 @@ pub(crate) struct Standings {
     /// A hash of the players and the moves of each game.
     hashes: HashSet<u64>,
     pub(super) adjudicated: usize,
+    /// Under an opening rule, those of whichever engine began.
+    pub(super) first_seat: Results,
     /// By game number.
     is_played: Vec<bool>,
     played: usize,
@@ -102,6 +104,7 @@ impl Standings {
             unpaired: HashMap::new(),
             hashes: HashSet::new(),
             adjudicated: 0,
+            first_seat: Results::default(),
             is_played: Vec::new(),
             played: 0,
         }
@@ -128,7 +131,11 @@ impl Standings {
         self.adjudicated += usize::from(ending.reason == Reason::Adjudicated);
 
         for side in Side::BOTH {
-            self.add_for(by_colour[side], side, &ending, entry);
+            let seat = if by_colour[side] == a { Side::First } else { Side::Second };
+            self.add_for(by_colour[side], [seat, side], &ending, entry);
+            if seat == Side::First && (game.opening_rule.is_some() || !entry.swap2.is_empty()) {
+                self.first_seat += Results::of(ending.outcome, side);
+            }
         }
         let first = self.schedule.pairings[fixture.pairing][0];
         let side = if by_colour[0] == first { Side::First } else { Side::Second };
@@ -142,7 +149,7 @@ impl Standings {
         Ok(fixture)
     }
 
-    fn add_for(&mut self, engine: usize, side: Side, ending: &Ending, entry: &Entry) {
+    fn add_for(&mut self, engine: usize, [seat, side]: [Side; 2], ending: &Ending, entry: &Entry) {
         let (standing, &Ending { outcome, reason, .. }) = (&mut self.engines[engine], ending);
         standing.tally.by_colour[side] += Results::of(outcome, side);
         if reason.is_fault() && outcome == Outcome::Win(!side) {
@@ -152,7 +159,10 @@ impl Standings {
         let own =
             moves.filter(|&(index, _)| Side::after(index) == side).filter_map(|(_, next)| next.ms);
         let name = &self.names[engine];
-        let in_opening = entry.steps.iter().filter(|step| step.player == *name).map(|step| step.ms);
+        let steps = entry.game.steps.iter().filter(|it| it.seat == seat).filter_map(|it| it.ms);
+        // The first release kept only these.
+        let answers = entry.swap2.iter().filter(|it| it.player == *name).map(|it| it.ms);
+        let in_opening = steps.chain(answers);
         standing.longest_move_ms = own.chain(in_opening).fold(standing.longest_move_ms, u64::max);
     }
 

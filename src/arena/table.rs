@@ -60,6 +60,10 @@ pub(crate) fn table(standings: &Standings, colours: [&str; 2]) -> String {
         text += &columns(header, rows);
     }
     text += &sprt_line(standings).unwrap_or_default();
+    if standings.first_seat.games() > 0 {
+        let (score, games) = (percent(standings.first_seat), results(standings.first_seat));
+        let _ = writeln!(text, "\nThe engine that began scored {score}: {games}.");
+    }
     if standings.adjudicated > 0 {
         let _ =
             writeln!(text, "\n{} of the {played} games were adjudicated.", standings.adjudicated);

@@ -4,12 +4,13 @@ use super::adjudication::Adjudicator;
 use super::schedule::Fixture;
 use super::settings::MatchSettings;
 use crate::game::{Outcome, Side};
+use crate::gomoku::opening::OpeningRule;
 use crate::player::external::Traffic;
-use crate::player::opening::{OpeningTurn, play_opening, terms_after};
+use crate::player::opening::take_opening_turn;
 use crate::player::{Forfeit, Playable, Player, PlayerConfig, move_limit, play_until};
 use crate::record::Record;
 use crate::run::derived_seed;
-use crate::run::journal::{Entry, OpeningStep};
+use crate::run::journal::{Entry, Swap2Answer};
 use crate::search::StopSignal;
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -71,29 +72,44 @@ impl<'a, G: Playable> Worker<'a, G> {
     }
 
     /// Plays a game. If the match is stopped meanwhile, the result means nothing.
-    pub(super) fn play(&mut self, fixture: Fixture, mut position: G) -> Entry {
+    pub(super) fn play(&mut self, fixture: Fixture, position: G) -> Entry {
         let (settings, stop) = (self.settings, self.stop);
         let terms = fixture.seats.map(|engine| settings.terms(engine));
         let name = |seat: usize| settings.engines[fixture.seats[seat]].name.clone();
         let mut players = fixture.seats.map(|engine| self.take(engine));
         let mut both = players.each_mut().map(|player| &mut **player as &mut dyn Player<G>);
 
-        let mut turns = Vec::new();
-        let ready = (0..2).try_for_each(|seat| {
-            let seed = !derived_seed(settings.seed, 2 * fixture.number + seat);
-            both[seat].new_game(&position, seed).map_err(|forfeit| (seat, forfeit))
-        });
-        let rule = settings.openings.rule();
-        let opened = ready
-            .and_then(|()| play_opening(rule, &mut position, &mut both, &terms, stop, &mut turns));
-        // The seat of each side.
-        let seats = *opened.as_ref().unwrap_or(&[0, 1]);
         let mut record = Record::new(position);
-        record.players = seats.map(name);
-        if let Err((seat, forfeit)) = opened {
-            record.declare(forfeit.by(Side::BOTH[seat]));
+        record.players = [0, 1].map(name);
+        if let Some(rule) = settings.openings.rule() {
+            record.begin_opening(rule).expect("the board was checked");
         }
-        let terms = seats.map(|seat| terms_after(&terms[seat], &turns, seat));
+        let mut deputies = fixture
+            .seats
+            .map(|engine| settings.engines[engine].opening_by.as_ref().map(|it| it.player(stop)));
+        for seat in Side::BOTH {
+            let seed = !derived_seed(settings.seed, 2 * fixture.number + seat as usize);
+            let deputy =
+                deputies[seat].iter_mut().try_for_each(|it| it.new_game(record.position(), seed));
+            if let Err(forfeit) = deputy.and_then(|()| both[seat].new_game(record.position(), seed))
+            {
+                record.declare(forfeit.by(seat));
+                break;
+            }
+        }
+        while record.unfinished_opening().is_some()
+            && record.ending().is_none()
+            && !stop.is_raised()
+        {
+            let seat = record.seat_of(record.side_to_act());
+            match &mut deputies[seat] {
+                Some(deputy) => take_opening_turn(&mut record, &mut **deputy, &terms[seat], stop),
+                None => take_opening_turn(&mut record, both[seat], &terms[seat], stop),
+            }
+        }
+        // The seat of each side.
+        let seats = Side::BOTH.map(|side| record.seat_of(side) as usize);
+        let terms = seats.map(|seat| terms[seat]);
         let mut adjudicator = settings.adjudicate.map(Adjudicator::new);
         let limit = settings.max_moves.unwrap_or(usize::MAX);
         both.rotate_left(seats[0]);
@@ -114,12 +130,19 @@ impl<'a, G: Playable> Worker<'a, G> {
         for (seat, player) in (0..).zip(players).filter(|&(seat, _)| Some(seat) != at_fault) {
             self.keep(fixture.seats[seat], player);
         }
-        let logged = |OpeningTurn { seat, stones, time }| OpeningStep {
-            player: name(seat),
-            stones,
-            ms: time.as_millis() as u64,
-        };
-        let steps = turns.into_iter().map(logged).collect();
-        Entry { steps, transcript, ..Entry::new(&G::into_any(record), fixture.number) }
+        let swap2 = swap2_answers(&record);
+        Entry { swap2, transcript, ..Entry::new(&G::into_any(record), fixture.number) }
     }
+}
+
+/// A swap2 opening as the protocol's answers, which scripts have long read.
+fn swap2_answers<G: Playable>(record: &Record<G>) -> Vec<Swap2Answer> {
+    let opening = record.ruled_opening().filter(|opening| opening.rule() == OpeningRule::Swap2);
+    let history = opening.map_or(&[][..], |opening| opening.history());
+    let answers = history.chunk_by(|_, next| next.time.is_none()).map(|turn| Swap2Answer {
+        player: record.players[record.seat_of(turn[0].seat)].clone(),
+        stones: turn.iter().filter_map(|taken| Some(taken.action.stone()?.to_string())).collect(),
+        ms: turn[0].time.unwrap_or_default().as_millis() as u64,
+    });
+    answers.collect()
 }

@@ -24,7 +24,16 @@ pub(super) struct BoardOptions {
 impl BoardOptions {
     /// A game with no stones.
     pub(super) fn new_game(&self, game: GameKind) -> Result<AnyRecord, Box<dyn Error>> {
-        let rule = self.rule.or(self.preset.map(|league| league.rule));
+        self.new_game_under(game, None)
+    }
+
+    /// The same, under this rule unless the options name another.
+    pub(super) fn new_game_under(
+        &self,
+        game: GameKind,
+        usual: Option<Rule>,
+    ) -> Result<AnyRecord, Box<dyn Error>> {
+        let rule = self.rule.or(self.preset.map(|league| league.rule)).or(usual);
         let size = self.size.or(self.preset.map(|league| league.size));
         if game != GameKind::Gomoku && rule.is_some() {
             return Err("--rule and --preset are for Gomoku only".into());

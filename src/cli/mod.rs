@@ -12,10 +12,12 @@ mod learn;
 mod lines;
 mod matches;
 mod merge;
+mod mine;
 mod openings;
 mod out_file;
 mod play;
 mod prove;
+mod puzzles;
 mod rate;
 mod review;
 mod selfplay;
@@ -47,6 +49,8 @@ struct Arguments {
 enum Command {
     /// Play either game in the terminal
     Play(play::Arguments),
+    /// Find the win, against the best defence
+    Puzzles(puzzles::Arguments),
     /// Show the results, ratings and records of the games played here
     Scores,
     /// Explain a position: the best moves, the chances, the threats and the forbidden points
@@ -72,6 +76,8 @@ enum Command {
     Rate(rate::Arguments),
     /// Write distinct, balanced openings for matches
     Openings(openings::Arguments),
+    /// Mine proven, graded puzzles from self-play
+    Mine(mine::Arguments),
     /// Find the exact scores of Connect Four positions
     Solve(solve::Arguments),
     /// Join the shards of a match or of self-play, and print the result
@@ -94,6 +100,7 @@ pub fn main() -> ExitCode {
         || front_end.open(None),
         |command| match command {
             Command::Play(arguments) => play::run(&arguments),
+            Command::Puzzles(arguments) => puzzles::run(&arguments),
             Command::Scores => play::show_scores(),
             Command::Analyze(arguments) => analyze::run(&arguments),
             Command::Review(arguments) => review::run(&arguments),
@@ -106,6 +113,7 @@ pub fn main() -> ExitCode {
             Command::Match(arguments) => matches::run(&arguments),
             Command::Rate(arguments) => rate::run(&arguments),
             Command::Openings(arguments) => openings::run(&arguments),
+            Command::Mine(arguments) => mine::run(&arguments),
             Command::Solve(arguments) => solve::run(&arguments),
             Command::Merge(arguments) => merge::run(&arguments),
             Command::Learn(arguments) => learn::run(&arguments),

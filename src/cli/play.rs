@@ -24,6 +24,7 @@ PLAYER is one of:
 
 Examples:
   flagstone play gomoku --rule renju --first human:Ann --second level:7
+  flagstone play gomoku --opening-rule swap2
   flagstone play connect4 --first level:3 --second human
   flagstone play \"1. h8 i9 2. j8\" --rule renju --second level:8")]
 pub(super) struct Arguments {
@@ -42,6 +43,10 @@ pub(super) struct Arguments {
     /// Gomoku's rule: freestyle, standard, renju, caro or standard-caro [default: freestyle]
     #[arg(long)]
     rule: Option<String>,
+    /// How Gomoku begins: pro, long-pro, swap1, swap, swap2, rif, yamaguchi, soosyrv-8 or
+    /// taraguchi-10. The last four imply --rule renju [default: none]
+    #[arg(long, value_name = "NAME")]
+    opening_rule: Option<String>,
     /// Each side's time for a move, such as 500ms or 30s
     #[arg(long, value_name = "TIME")]
     turn_time: Option<String>,
@@ -53,7 +58,7 @@ pub(super) struct Arguments {
     seed: Option<u64>,
     /// Go on with the last unfinished game
     #[arg(long = "continue", conflicts_with_all = [
-        "words", "load", "game", "encoding", "first", "second", "size", "rule", "turn_time", "game_time", "seed",
+        "words", "load", "game", "encoding", "first", "second", "size", "rule", "opening_rule", "turn_time", "game_time", "seed",
     ])]
     resume: bool,
     /// Open a saved game or a library, or moves or a link in place of a file
@@ -92,14 +97,18 @@ impl Arguments {
     }
 
     fn new_game(&self, kind: GameKind) -> Result<Start, String> {
-        if kind == GameKind::Connect4 && self.rule.is_some() {
-            return Err("--rule is for Gomoku only".into());
+        if kind == GameKind::Connect4 && (self.rule.is_some() || self.opening_rule.is_some()) {
+            return Err("--rule and --opening-rule are for Gomoku only".into());
         } else if self.game.is_some() || self.encoding.is_some() {
             return Err("--game and --encoding are for a file, and this is a new game".into());
         }
         let size = if kind == GameKind::Gomoku { Field::GomokuSize } else { Field::Connect4Size };
-        let mut setup =
-            self.setup(&[("--size", size, &self.size), ("--rule", Field::Rule, &self.rule)])?;
+        let mut setup = self.setup(&[
+            ("--size", size, &self.size),
+            // It may imply a rule, which the next then confirms or contradicts.
+            ("--opening-rule", Field::OpeningRule, &self.opening_rule),
+            ("--rule", Field::Rule, &self.rule),
+        ])?;
         setup.kind = kind;
         for (seat, chosen) in setup.seats.iter_mut().zip([&self.first, &self.second]) {
             if let Some(chosen) = chosen {
@@ -110,6 +119,9 @@ impl Arguments {
     }
 
     fn loaded_game(&self, words: &[PathBuf]) -> Result<Start, String> {
+        if self.opening_rule.is_some() {
+            return Err("--opening-rule is for a new game; a saved one keeps its own".into());
+        }
         let mut request = Request::new(words)?;
         for (option, text) in [("--size", &self.size), ("--rule", &self.rule)] {
             text.iter().try_for_each(|text| request.set(option, text))?;

@@ -2,6 +2,7 @@
 
 use super::playable::{Playable, Rng};
 use super::{Choice, Forfeit, Level, Observer, Player, minimax};
+use crate::gomoku::opening::{Action, Opening};
 use crate::search::Limits;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
@@ -69,5 +70,21 @@ impl<G: Playable> Player<G> for ByLot<G> {
     ) -> Result<Choice<G::Move>, Forfeit> {
         let chosen = (self.shortlist)(position).choose(&mut self.rng).copied();
         chosen.map(Choice::new).ok_or_else(Forfeit::game_over)
+    }
+
+    /// It has no view of which side is better, so it draws lots among all that is allowed.
+    fn opening_turn(
+        &mut self,
+        opening: &Opening,
+        _: &G,
+        _: &Limits,
+    ) -> Result<Vec<Action>, Forfeit> {
+        let (mut now, mut actions) = (opening.clone(), Vec::new());
+        while now.seat_to_act() == opening.seat_to_act() {
+            let action = *now.options().choose(&mut self.rng).ok_or_else(Forfeit::game_over)?;
+            now.act(action, None).expect("it is an option");
+            actions.push(action);
+        }
+        Ok(actions)
     }
 }

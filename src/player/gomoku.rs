@@ -3,23 +3,19 @@
 use super::playable::{Content, Playable, Rng, Style, best_of, gain_in_rows};
 use super::{Choice, Forfeit, Observer, Player, Swap2};
 use crate::game::{Game, GameKind, Side};
-use crate::gomoku::opening::swap2;
-use crate::gomoku::{Engine, Point, Position, greedy};
+use crate::gomoku::opening::{Action, Opening, strategy, swap2};
+use crate::gomoku::{Engine, Point, Position, greedy, win_chance};
 use crate::notation::moves::strings;
 use crate::record::{AnyRecord, Record};
-use crate::search::Limits;
+use crate::search::{Limits, Score};
 use rand::SeedableRng;
 
 /// How far from the centre the stones of a generated opening may lie.
 const OPENING_REACH: u8 = 4;
-
-fn distance(a: Point, b: Point) -> u8 {
-    a.x.abs_diff(b.x).max(a.y.abs_diff(b.y))
-}
-
-fn centre(position: &Position) -> Point {
-    Point::new(position.size().width() / 2, position.size().height() / 2)
-}
+/// A turn under an opening rule compares many positions, so a smaller limit is raised to this.
+const LEAST_OPENING_NODES: u64 = 40_000;
+/// With a smaller chance of winning, the engine takes the draw that the opponent's pass offers.
+const WORSE_THAN_A_DRAW: f64 = 0.45;
 
 /// The legal points that pass a test, or failing any, all the options.
 fn options_where(position: &Position, test: impl Fn(Point) -> bool) -> Vec<Point> {
@@ -103,17 +99,17 @@ impl Playable for Position {
             let around = |at: u8| at.saturating_sub(1)..=at + 1;
             let mut neighbours = around(x).flat_map(|x| around(y).map(move |y| Point::new(x, y)));
             neighbours.any(|point| self.stone_at(point).is_some())
-                || (is_empty && Point::new(x, y) == centre(self))
+                || (is_empty && Point::new(x, y) == self.size().centre())
         })
     }
 
     fn opening_options(&self) -> Vec<Point> {
-        options_where(self, |point| distance(point, centre(self)) <= OPENING_REACH)
+        options_where(self, |point| point.distance(self.size().centre()) <= OPENING_REACH)
     }
 
     fn greediest(&self) -> Vec<Point> {
         if self.stones().next().is_none() {
-            return vec![centre(self)];
+            return vec![self.size().centre()];
         }
         let score = greedy::move_scorer(self);
         best_of(self.options(), |&point| score(point))
@@ -148,7 +144,24 @@ impl Player<Position> for EnginePlayer {
         limits: &Limits,
         observe: Observer<Point>,
     ) -> Result<Choice<Point>, Forfeit> {
-        Choice::searched(self.engine.search_observed(position, limits, observe))
+        let choice = Choice::searched(self.engine.search_observed(position, limits, observe))?;
+        let wants_a_draw = |score| score == Score::Draw || win_chance(score) < WORSE_THAN_A_DRAW;
+        if position.moves().last() == Some(&Point::PASS) && choice.score.is_some_and(wants_a_draw) {
+            return Ok(Choice { chosen: Point::PASS, score: Some(Score::Draw) });
+        }
+        Ok(choice)
+    }
+
+    fn opening_turn(
+        &mut self,
+        opening: &Opening,
+        _: &Position,
+        limits: &Limits,
+    ) -> Result<Vec<Action>, Forfeit> {
+        let rng = &mut Rng::seed_from_u64(self.seed ^ (opening.history().len() as u64) << 56);
+        let nodes = limits.nodes.map(|nodes| nodes.max(LEAST_OPENING_NODES));
+        Ok(strategy::plan(&mut self.engine, opening, &Limits { nodes, ..limits.clone() }, rng)
+            .actions)
     }
 
     fn swap2(&mut self, position: &Position, limits: &Limits) -> Result<Swap2<Point>, Forfeit> {

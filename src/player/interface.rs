@@ -1,6 +1,7 @@
 //! What a player is asked, and what it may answer.
 
 use crate::game::{Game, Outcome, Side};
+use crate::gomoku::opening::{Action, Opening};
 use crate::record::{Ending, Reason};
 use crate::search::{Limits, Report, Score};
 use std::fmt;
@@ -53,6 +54,19 @@ pub trait Player<G: Game> {
             position.play(choice.chosen).map_err(|cause| Forfeit::new(Reason::Illegal, cause))?;
         }
         Ok(Swap2::Place(position.moves().to_vec()))
+    }
+
+    /// Takes one or more steps of its turn under any opening rule. `position` has the opening's
+    /// stones. Only the crate's own players can.
+    #[doc(hidden)]
+    fn opening_turn(
+        &mut self,
+        opening: &Opening,
+        position: &G,
+        limits: &Limits,
+    ) -> Result<Vec<Action>, Forfeit> {
+        let _ = (position, limits);
+        Err(Forfeit::new(Reason::Protocol, format!("it does not know {}", opening.rule())))
     }
 
     /// What was said to and by the player in this game, to explain a fault.

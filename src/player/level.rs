@@ -6,6 +6,7 @@
 use super::playable::{Playable, Rng, Style};
 use super::{Choice, Forfeit, Observer, Player};
 use crate::game::wins;
+use crate::gomoku::opening::{Action, Opening};
 use crate::search::Limits;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
@@ -30,6 +31,23 @@ impl Level {
     /// The level's number.
     pub fn number(self) -> u8 {
         self.0
+    }
+
+    /// What the screen calls it.
+    pub(crate) fn name(self) -> &'static str {
+        const NAMES: [&str; 10] = [
+            "Beginner",
+            "Novice",
+            "Learner",
+            "Casual",
+            "Amateur",
+            "Club player",
+            "Expert",
+            "Master",
+            "Grandmaster",
+            "Champion",
+        ];
+        NAMES[usize::from(self.0 - 1)]
     }
 
     pub(super) fn player<G: Playable>(self, seed: u64) -> Box<dyn Player<G> + Send> {
@@ -79,5 +97,20 @@ impl<G: Playable> Player<G> for Handicapped<G> {
         // A budget that varies makes the replies vary, well past the opening.
         let nodes = Some(self.rng.random_range(nodes * 3 / 4..=nodes * 5 / 4));
         self.engine.choose(position, &Limits { depth, nodes, ..limits.clone() }, observe)
+    }
+
+    /// Even the weakest levels search here, since an uneven opening is no game at all.
+    fn opening_turn(
+        &mut self,
+        opening: &Opening,
+        position: &G,
+        limits: &Limits,
+    ) -> Result<Vec<Action>, Forfeit> {
+        let nodes = match self.style {
+            Style::Glance(_) => 0,
+            Style::Hasty(nodes, _) | Style::Search(nodes) | Style::Full(nodes) => nodes,
+        };
+        let limits = Limits { depth: None, nodes: Some(nodes), ..limits.clone() };
+        self.engine.opening_turn(opening, position, &limits)
     }
 }

@@ -88,7 +88,8 @@ pub fn take_turn<G: Game>(
     }
     let side = record.position().side_to_move();
     // The sides alternate, so every second move since the opening was this side's.
-    let terms = terms.credited((record.moves().len() - record.opening_length()) / 2);
+    let moves = (record.moves().len() - record.opening_length()) / 2;
+    let terms = terms.credited(moves + record.opening_times(side).count());
     let ask = |limits: &Limits| player.choose(record.position(), limits, observe);
     let turn = terms.timed(record.time_spent(side), stop, ask).and_then(|(choice, time)| {
         let note = Note { time: Some(time), score: choice.score };

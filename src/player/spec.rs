@@ -56,6 +56,16 @@ impl PlayerSpec {
         }
     }
 
+    /// The name on the screen, where a level has one of its own.
+    pub(crate) fn screen_name(&self) -> String {
+        match self {
+            Self::BuiltIn(BuiltIn::Level(level)) => {
+                format!("level {} {}", level.number(), level.name())
+            }
+            _ => self.name(),
+        }
+    }
+
     /// Reads a player. Text that names no other kind is a command, with or without `cmd:`.
     pub(crate) fn parse_or_command(text: &str) -> Result<Self, String> {
         let text = text.trim();

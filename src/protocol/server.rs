@@ -112,6 +112,7 @@ impl<D: Dialect, W: Write> Server<D, W> {
             Keyword::About => Ok(Response::line(about())),
             _ if keyword.opens_block() => {
                 let lines = match numbers {
+                    _ if keyword.takes_a_count() => numbers.map(|count| vec![count]),
                     Ok(numbers) if numbers.is_empty() => Ok(Vec::new()),
                     _ => Err(format!("{keyword} must stand alone on its line")),
                 };

@@ -2,6 +2,7 @@
 
 use super::{Ending, PartOf};
 use crate::game::{Game, Side};
+use crate::gomoku::opening::Opening;
 use crate::search::Score;
 use crate::{connect4, gomoku};
 use std::time::Duration;
@@ -32,6 +33,8 @@ pub struct Record<G> {
     /// One for each of the position's moves.
     notes: Vec<Note>,
     opening: usize,
+    /// How the first moves came about, if the game has an opening rule.
+    pub(super) ruled: Option<Box<Opening>>,
     declared: Option<Ending>,
     pub(crate) part_of: PartOf,
 }
@@ -42,7 +45,7 @@ impl<G: Game> Record<G> {
         let opening = position.moves().len();
         let notes = vec![Note::default(); opening];
         let (players, part_of) = Default::default();
-        Self { players, position, notes, opening, declared: None, part_of }
+        Self { players, position, notes, opening, ruled: None, declared: None, part_of }
     }
 
     /// The position after the last move.
@@ -73,11 +76,11 @@ impl<G: Game> Record<G> {
         self.opening
     }
 
-    /// The sum of one side's thinking times.
+    /// The sum of one side's thinking times, with those of its player's steps in an opening rule.
     pub fn time_spent(&self, side: Side) -> Duration {
         let latest = usize::from(side == self.position.side_to_move());
         let times = self.notes.iter().rev().skip(latest).step_by(2).filter_map(|note| note.time);
-        times.fold(Duration::ZERO, Duration::saturating_add)
+        times.chain(self.opening_times(side)).fold(Duration::ZERO, Duration::saturating_add)
     }
 
     /// Adds a move, and withdraws any ending that was [`declare`](Self::declare)d.
@@ -87,6 +90,8 @@ impl<G: Game> Record<G> {
     pub fn play(&mut self, next: G::Move, note: Note) -> Result<(), G::Error> {
         self.position.play(next)?;
         self.notes.push(note);
+        // A move that is made outside the opening rule leaves it behind.
+        self.ruled.take_if(|opening| opening.step().is_some());
         self.declared = None;
         Ok(())
     }
@@ -95,6 +100,9 @@ impl<G: Game> Record<G> {
     pub fn undo(&mut self) -> Option<(G::Move, Note)> {
         let undone = self.position.undo().zip(self.notes.pop())?;
         self.opening = self.opening.min(self.notes.len());
+        while self.ruled.as_ref().is_some_and(|it| it.position().moves().len() > self.notes.len()) {
+            self.undo_step();
+        }
         self.declared = None;
         Some(undone)
     }

@@ -21,7 +21,9 @@ pub(crate) mod database;
 mod ending;
 #[cfg(feature = "records")]
 pub(crate) mod formats;
+mod gomoku_only;
 mod history;
+mod opening;
 mod part_of;
 #[cfg(feature = "records")]
 pub(crate) mod tree;
@@ -31,6 +33,7 @@ pub use crate::storage::FileError;
 pub use ending::{Ending, Reason};
 #[cfg(feature = "records")]
 pub use formats::{Assumptions, Loaded, load, save, save_tree};
+pub(crate) use gomoku_only::MaybeGomoku;
 pub(crate) use history::with_record;
 pub use history::{AnyRecord, Note, Record};
 pub(crate) use part_of::PartOf;

@@ -43,8 +43,8 @@ pub(crate) struct Entry {
     pub(crate) game: StoredGame,
     /// Its place in the schedule, from one. Lines are in the order in which games ended.
     pub(crate) number: usize,
-    #[serde(rename = "swap2", default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) steps: Vec<OpeningStep>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) swap2: Vec<Swap2Answer>,
     /// That of the engine at fault.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) transcript: Vec<String>,
@@ -55,14 +55,14 @@ pub(crate) struct Entry {
 
 impl Entry {
     pub(crate) fn new(record: &AnyRecord, number: usize) -> Self {
-        let (steps, transcript, labels) = Default::default();
-        Self { game: StoredGame::of(record), number, steps, transcript, labels }
+        let (swap2, transcript, labels) = Default::default();
+        Self { game: StoredGame::of(record), number, swap2, transcript, labels }
     }
 }
 
-/// One answer under an opening rule. No stones means a swap.
+/// One answer in a swap2 opening. No stones means a swap.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct OpeningStep {
+pub(crate) struct Swap2Answer {
     pub(crate) player: String,
     pub(crate) stones: Vec<String>,
     pub(crate) ms: u64,

@@ -128,7 +128,7 @@ impl<G: Studied> Analyser<G> {
     }
 
     /// The best move other than `played`, from a search `effort` times as long as usual.
-    pub(super) fn alternative(
+    pub(crate) fn alternative(
         &mut self,
         position: &G,
         played: Option<G::Move>,
@@ -144,7 +144,7 @@ impl<G: Studied> Analyser<G> {
 
     /// Plays a forced line on to the end of the game, since a search stops where the rest is
     /// clear to it. It never adds a move that it cannot show to keep the result.
-    pub(super) fn complete(&mut self, start: &G, line: &mut Line<G::Move>) {
+    pub(crate) fn complete(&mut self, start: &G, line: &mut Line<G::Move>) {
         let (mut position, mut due) = (start.clone(), line.score);
         for index in 0.. {
             if !due.is_forced() || position.outcome().is_some() || self.is_stopped() {

@@ -3,8 +3,10 @@
 use super::grid::Spot;
 use std::path::PathBuf;
 
-/// The commands, and what each does.
-pub(super) const HELP: [(&str, &str); 14] = [
+/// Commands, and what each does.
+pub(super) type Help = &'static [(&'static str, &'static str)];
+
+pub(super) const GAME_HELP: Help = &[
     ("hint", "suggest a move, and say why"),
     ("threats", "show or hide both sides' threats"),
     ("numbers", "show or hide the moves' numbers on the stones"),
@@ -12,18 +14,29 @@ pub(super) const HELP: [(&str, &str); 14] = [
     ("back, next", "step through the game; also first, last"),
     ("pause, resume", "hold the game and its clocks, or go on"),
     ("moves", "list the moves and their times"),
-    ("review", "after a game, find where it was won and lost"),
+    ("review, retry", "after a game, see where it was lost, or try again from there"),
     ("save FILE", "as .sgf, .lib, .psq, .jsonl; save! replaces"),
     ("load FILE", "open a game, a library or a link; --game N"),
-    ("resign", "give up this game"),
-    ("new", "start again with the same players"),
+    ("resign, pass", "give up this game, or in renju, just this move"),
+    ("new, rematch", "start again, with the same colours or the other ones"),
     ("help", "show this list"),
     ("menu, quit", "leave; an unfinished game is kept for later"),
 ];
 
+pub(super) const PUZZLE_HELP: Help = &[
+    ("hint", "show a move that wins; the puzzle is then not rated"),
+    ("threats", "show or hide both sides' threats; this counts as a hint"),
+    ("retry, undo", "take back your last move"),
+    ("solution", "give up, and see the win"),
+    ("skip, next", "go on to another puzzle"),
+    ("help", "show this list"),
+    ("menu, quit", "leave"),
+];
+
 /// What the marks on the board mean.
 pub(super) const LEGEND: &str = "( ) is the last move, # is forbidden to black and ? is the hint. \
-    A small letter is where that side would make a threat, and + is where both would.";
+    A small letter is where that side would make a threat, and + is where both would. After a hint in \
+    Connect Four, W5, L5 and = say that a column wins in 5, loses in 5 or draws.";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Command {
@@ -50,6 +63,13 @@ pub(super) enum Command {
     Load(PathBuf),
     Resign,
     New,
+    /// A new game, with the seats exchanged.
+    Rematch,
+    /// Goes back to the mistake.
+    Retry,
+    Solution,
+    /// Goes on to the next puzzle.
+    Skip,
     Help,
     Menu,
     Quit,
@@ -82,6 +102,10 @@ impl Command {
             ("review", "") => Self::Review,
             ("resign", "") => Self::Resign,
             ("new", "" | "game") => Self::New,
+            ("rematch", "") => Self::Rematch,
+            ("retry", "") | ("try", "again" | "again from my mistake") => Self::Retry,
+            ("solution", "") => Self::Solution,
+            ("skip", "") | ("next", "puzzle") => Self::Skip,
             ("help" | "?", "") => Self::Help,
             ("menu", "") => Self::Menu,
             ("quit" | "exit" | "q", "") => Self::Quit,

@@ -26,7 +26,6 @@ pub(super) enum Content {
 
 /// What a label says of its point, which a terminal with colours shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(dead_code, reason = "no page marks moves as good or bad yet")]
 pub(super) enum Tone {
     Plain,
     Best,
@@ -53,6 +52,8 @@ pub(super) struct Square {
     pub(super) label: Option<Label>,
     pub(super) is_last: bool,
     pub(super) is_winning: bool,
+    /// Whether the opening rule keeps the next stone from here.
+    pub(super) is_barred: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -3,6 +3,7 @@
 use super::home::Defaults;
 use super::{Home, Setup};
 
+/// Scripts pick them by number, so new ones come last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Item {
     New,
@@ -11,14 +12,22 @@ pub(super) enum Item {
     Scores,
     Settings,
     Quit,
+    Puzzles,
 }
 
 impl Item {
-    pub(super) const ALL: [Self; 6] =
-        [Self::New, Self::Continue, Self::Load, Self::Scores, Self::Settings, Self::Quit];
+    pub(super) const ALL: [Self; 7] = [
+        Self::New,
+        Self::Continue,
+        Self::Load,
+        Self::Scores,
+        Self::Settings,
+        Self::Quit,
+        Self::Puzzles,
+    ];
 
     pub(super) fn label(self) -> &'static str {
-        ["New game", "Continue", "Load", "Scores", "Settings", "Quit"][self as usize]
+        ["New game", "Continue", "Load", "Scores", "Settings", "Quit", "Puzzles"][self as usize]
     }
 
     /// The item with this number, or whose label begins with this text.

@@ -1,11 +1,11 @@
 //! The line front end: a printed board and a prompt, for pipes, dumb terminals and screen readers.
 
-use super::command::{Command, HELP, LEGEND, file_named};
+use super::command::{Command, LEGEND, file_named};
 use super::grid::{Content, Spot};
 use super::menu::{Item, store_setup, stored_setup};
 use super::session::{Event, Session, Waiting};
-use super::view::{SideView, View};
-use super::{Home, Setup, Start, scores};
+use super::view::View;
+use super::{Field, Home, Puzzles, Setup, Start, scores};
 use crate::game::Side;
 use crate::notation::printable;
 use std::error::Error;
@@ -108,6 +108,7 @@ impl Plain<'_> {
             Some(Item::Load) => {
                 self.ask("file")?.and_then(|name| file_named(&name)).map(Start::Load)
             }
+            Some(Item::Puzzles) => self.choose_puzzles()?.map(Start::Puzzles),
             Some(Item::Scores) => {
                 let report = scores::report(self.home).unwrap_or_else(|fault| fault + ".\n");
                 write!(self.out, "{report}").map(|()| None)?
@@ -129,19 +130,46 @@ impl Plain<'_> {
         }
     }
 
+    fn choose_puzzles(&mut self) -> io::Result<Option<Puzzles>> {
+        let mut offered = Puzzles::offered();
+        for (number, (label, _)) in (1..).zip(&offered) {
+            writeln!(self.out, "  {number}. {label}")?;
+        }
+        let line = self.ask("puzzles")?.unwrap_or_default();
+        match line.trim().parse().ok().filter(|number| (1..=offered.len()).contains(number)) {
+            Some(number) => Ok(Some(offered.swap_remove(number - 1).1)),
+            None => writeln!(self.out, "That is not one of these numbers.").map(|()| None),
+        }
+    }
+
     /// Asks for each choice in turn, beginning from the stored ones. `None` if it is abandoned.
     fn form(&mut self) -> io::Result<Option<Setup>> {
         let (mut setup, fault) = stored_setup(self.home);
         fault.map_or(Ok(()), |fault| writeln!(self.out, "{fault}."))?;
         writeln!(self.out, "An empty line keeps the value in brackets.")?;
         let mut index = 0;
-        while let Some(&field) = setup.fields().get(index) {
-            let (label, advice, value) = (field.label(), field.advice(), setup.get(field));
+        // The opening rule has no question of its own, which would put a script's answers out of step.
+        while let Some(field) =
+            setup.fields().into_iter().filter(|&it| it != Field::OpeningRule).nth(index)
+        {
+            let (label, mut advice, mut value) = (field.label(), field.advice(), setup.get(field));
+            if field == Field::Rule {
+                advice = format!(
+                    "{advice}; then perhaps an opening rule: {}",
+                    Field::OpeningRule.advice()
+                );
+                value = setup.rules();
+            }
             let line = self.ask(&format!("{label} ({advice}) [{value}]"))?;
             let leaves =
                 |line: &String| matches!(Command::parse(line), Ok(Command::Menu | Command::Quit));
             let Some(line) = line.filter(|line| !leaves(line)) else { return Ok(None) };
-            match if line.trim().is_empty() { Ok(()) } else { setup.set(field, &line) } {
+            let accepted = match field {
+                _ if line.trim().is_empty() => Ok(()),
+                Field::Rule => setup.set_rules(&line),
+                _ => setup.set(field, &line),
+            };
+            match accepted {
                 Ok(()) => index += 1,
                 Err(cause) => writeln!(self.out, "Not accepted: {}.", printable(&cause))?,
             }
@@ -205,7 +233,9 @@ impl Plain<'_> {
             Ok(Command::Menu) => return Ok(Some(Exit::Menu)),
             Ok(Command::Help) => {
                 writeln!(self.out, "To move, type {}. The commands are:", session.move_form())?;
-                HELP.iter()
+                session
+                    .help()
+                    .iter()
                     .try_for_each(|(words, use_)| writeln!(self.out, "  {words:<14} {use_}"))?;
                 writeln!(self.out, "[ ] marks the winning line. {LEGEND}")?;
             }
@@ -250,15 +280,21 @@ fn interrupts(line: &str, is_typed: bool) -> bool {
 fn picture(view: &View) -> String {
     let grid = &view.grid;
     let mut lines = vec![String::new(), view.title.clone()];
+    lines.extend(view.opening.iter().map(|opening| format!("Opening: {opening}")));
     lines.extend(grid.lines());
     let top = |x| grid.at(Spot { x, y: grid.height - 1 }).content;
     let full = (0..grid.width).filter(|&x| grid.has_gravity && matches!(top(x), Content::Stone(_)));
     lines.extend(
         full.map(|x| format!("column {} is full", x + 1)).reduce(|all, next| all + ", " + &next),
     );
-    for (side, SideView { colour, name, stones, clock }) in Side::BOTH.into_iter().zip(&view.sides)
-    {
-        lines.push(format!("{} {colour} ({name}): {stones}, {clock}", grid.letter(side)));
+    for (side, shown) in Side::BOTH.into_iter().zip(&view.sides) {
+        lines.push(format!(
+            "{} {} ({}): {}",
+            grid.letter(side),
+            shown.colour,
+            shown.name,
+            shown.details()
+        ));
     }
     lines.push(view.status.clone());
     lines.join("\n") + "\n"

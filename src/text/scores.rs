@@ -56,6 +56,11 @@ fn rating_of(level: Level) -> f64 {
     200.0 * f64::from(level.number() + 1)
 }
 
+/// The share of the points that Elo's formula gives to the first of two ratings.
+pub(super) fn expected_score(own: f64, opponent: f64) -> f64 {
+    1.0 / (1.0 + 10f64.powf((opponent - own) / 400.0))
+}
+
 #[derive(Clone, Debug, Default)]
 struct Standing {
     wins: u32,
@@ -91,7 +96,7 @@ impl Standing {
             self.helped += 1;
             return;
         }
-        let expected = 1.0 / (1.0 + 10f64.powf((opponent.rating() - self.rating()) / 400.0));
+        let expected = expected_score(self.rating(), opponent.rating());
         self.gained += RATING_STEP * (points - expected);
         if won {
             self.streak += 1;

@@ -2,6 +2,7 @@
 
 use crate::game::GameKind;
 use crate::gomoku::Rule;
+use crate::gomoku::opening::OpeningRule;
 use crate::notation::duration;
 use crate::player::{BuiltIn, Level, PlayerSpec};
 use crate::{connect4, gomoku};
@@ -18,6 +19,7 @@ pub(crate) struct Setup {
     pub(crate) seats: [PlayerSpec; 2],
     pub(super) gomoku_size: gomoku::Size,
     pub(super) rule: Rule,
+    pub(super) opening_rule: Option<OpeningRule>,
     pub(super) connect4_size: connect4::Size,
     pub(super) turn_time: Option<Duration>,
     pub(super) game_time: Option<Duration>,
@@ -32,6 +34,7 @@ impl Default for Setup {
             seats: [PlayerSpec::person(), middle_level],
             gomoku_size: gomoku::Size::default(),
             rule: Rule::default(),
+            opening_rule: None,
             connect4_size: connect4::Size::default(),
             turn_time: None,
             game_time: None,
@@ -49,6 +52,7 @@ pub(crate) enum Field {
     Second,
     GomokuSize,
     Rule,
+    OpeningRule,
     Connect4Size,
     TurnTime,
     GameTime,
@@ -62,6 +66,7 @@ impl Field {
             Self::Second => "Second player",
             Self::GomokuSize | Self::Connect4Size => "Size",
             Self::Rule => "Rule",
+            Self::OpeningRule => "Opening rule",
             Self::TurnTime => "Time a move",
             Self::GameTime => "Time a game",
         }
@@ -83,6 +88,7 @@ impl Field {
             }
             Self::GomokuSize => words("9x9 11x11 13x13 15x15 19x19 20x20"),
             Self::Rule => Rule::ALL.iter().map(Rule::to_string).collect(),
+            Self::OpeningRule => [words("none"), OpeningRule::names()].concat(),
             Self::Connect4Size => words("5x4 6x5 7x6 8x7 9x7 10x8"),
             Self::TurnTime => words("none 5s 10s 30s 1m"),
             Self::GameTime => words("none 1m 3m 5m 10m 30m"),
@@ -96,7 +102,7 @@ impl Field {
             Self::GomokuSize => "from 5x5 to 26x26".into(),
             Self::Connect4Size => "columns x rows, such as 7x6".into(),
             Self::TurnTime | Self::GameTime => "none, or a time such as 500ms, 30s or 5m".into(),
-            Self::Game | Self::Rule => self.choices().join(", "),
+            Self::Game | Self::Rule | Self::OpeningRule => self.choices().join(", "),
         }
     }
 }
@@ -106,7 +112,7 @@ impl Setup {
     pub(super) fn fields(&self) -> Vec<Field> {
         let unused: &[Field] = match self.kind {
             GameKind::Gomoku => &[Field::Connect4Size],
-            GameKind::Connect4 => &[Field::GomokuSize, Field::Rule],
+            GameKind::Connect4 => &[Field::GomokuSize, Field::Rule, Field::OpeningRule],
         };
         Field::iter().filter(|field| !unused.contains(field)).collect()
     }
@@ -118,6 +124,7 @@ impl Setup {
             Field::Second => self.seats[1].to_string(),
             Field::GomokuSize => self.gomoku_size.to_string(),
             Field::Rule => self.rule.to_string(),
+            Field::OpeningRule => self.opening_rule.map_or("none".into(), |rule| rule.to_string()),
             Field::Connect4Size => self.connect4_size.to_string(),
             Field::TurnTime => time_text(self.turn_time),
             Field::GameTime => time_text(self.game_time),
@@ -140,10 +147,35 @@ impl Setup {
             Field::Second => self.seats[1] = text.parse()?,
             Field::GomokuSize => self.gomoku_size = text.parse().map_err(|e| format!("{e}"))?,
             Field::Rule => self.rule = text.parse().map_err(|e| format!("{e}"))?,
+            Field::OpeningRule => {
+                self.opening_rule = if is_none { None } else { Some(text.parse()?) };
+                self.rule =
+                    self.opening_rule.and_then(OpeningRule::implied_rule).unwrap_or(self.rule);
+            }
             Field::Connect4Size => self.connect4_size = text.parse().map_err(|e| format!("{e}"))?,
             Field::TurnTime => self.turn_time = time()?,
             Field::GameTime => self.game_time = time()?,
         }
+        Ok(())
+    }
+
+    /// The rule and any opening rule as one answer, such as `renju, soosyrv-8`.
+    pub(super) fn rules(&self) -> String {
+        self.opening_rule
+            .map_or(self.rule.to_string(), |opening| format!("{}, {opening}", self.rule))
+    }
+
+    /// Reads such an answer. Either part may be left out.
+    pub(super) fn set_rules(&mut self, text: &str) -> Result<(), String> {
+        let (first, rest) = text.trim().split_once([',', ' ']).unwrap_or((text, "none"));
+        if text.parse::<OpeningRule>().is_ok() {
+            return self.set(Field::OpeningRule, text);
+        }
+        let mut changed = self.clone();
+        changed.set(Field::OpeningRule, rest)?;
+        changed.set(Field::Rule, first)?;
+        changed.opening_rule.map_or(Ok(()), |it| it.check(changed.gomoku_size, changed.rule))?;
+        *self = changed;
         Ok(())
     }
 
@@ -172,7 +204,10 @@ impl TryFrom<BTreeMap<Field, String>> for Setup {
 
 impl From<Setup> for BTreeMap<Field, String> {
     fn from(setup: Setup) -> Self {
-        Field::iter().map(|field| (field, setup.get(field))).collect()
+        // The first release refuses a field that it does not know.
+        let is_stored =
+            |&field: &Field| field != Field::OpeningRule || setup.opening_rule.is_some();
+        Field::iter().filter(is_stored).map(|field| (field, setup.get(field))).collect()
     }
 }
 

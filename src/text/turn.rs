@@ -2,7 +2,8 @@
 
 use super::background::Background;
 use super::games::BoardGame;
-use super::human::Human;
+use super::human::{Decision, Human};
+use crate::player::opening::take_opening_turn;
 use crate::player::{Player, Terms, take_turn};
 use crate::record::Record;
 use crate::search::Report;
@@ -18,7 +19,7 @@ pub(super) struct Turn<G: BoardGame> {
     began: Instant,
     reports: Receiver<Report<G::Move>>,
     /// Where the move goes, if it is a person's.
-    person: Option<Sender<G::Move>>,
+    person: Option<Sender<Decision<G::Move>>>,
     /// Gives the record with the move or the forfeit.
     pub(super) work: Background<Record<G>>,
 }
@@ -40,9 +41,13 @@ impl<G: BoardGame> Turn<G> {
                 Some(computer) => &mut ***computer,
                 None => &mut human,
             };
-            take_turn(&mut record, player, &terms, &stop, &mut |report| {
-                drop(reporter.send(report.clone()));
-            });
+            if record.unfinished_opening().is_some() {
+                take_opening_turn(&mut record, player, &terms, &stop);
+            } else {
+                take_turn(&mut record, player, &terms, &stop, &mut |report| {
+                    drop(reporter.send(report.clone()));
+                });
+            }
             record
         });
         Self { began: Instant::now(), reports, person, work }
@@ -57,7 +62,7 @@ impl<G: BoardGame> Turn<G> {
     }
 
     /// Hands a person's move to the player. It is too late if the time has just run out.
-    pub(super) fn submit(&self, chosen: G::Move) {
+    pub(super) fn submit(&self, chosen: Decision<G::Move>) {
         let _ = self.person.as_ref().map(|person| person.send(chosen));
     }
 

@@ -13,9 +13,25 @@ pub(super) struct SideView {
     pub(super) clock: String,
 }
 
+/// How an ending feels to the person at the keyboard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Mood {
+    Won,
+    Lost,
+    Neutral,
+}
+
+/// The end of a game or a puzzle, in a word or two.
+pub(super) struct Banner {
+    pub(super) text: String,
+    pub(super) mood: Mood,
+}
+
 pub(super) struct View {
     /// The game, its size and its rule.
     pub(super) title: String,
+    /// The opening rule and the name of the opening, as far as there are any.
+    pub(super) opening: Option<String>,
     pub(super) grid: Grid,
     pub(super) sides: [SideView; 2],
     /// Whose turn it is, unless the game is over.
@@ -28,6 +44,22 @@ pub(super) struct View {
     pub(super) status: String,
     /// The computer's latest depth and evaluation.
     pub(super) thought: Option<String>,
+    pub(super) banner: Option<Banner>,
+    /// The commands that the moment calls for, such as a swap or a rematch.
+    pub(super) choices: Vec<String>,
+    /// The commands that are always at hand.
+    pub(super) buttons: Vec<&'static str>,
+}
+
+impl SideView {
+    /// The stones and the clock.
+    pub(super) fn details(&self) -> String {
+        if self.clock.is_empty() {
+            self.stones.clone()
+        } else {
+            format!("{}, {}", self.stones, self.clock)
+        }
+    }
 }
 
 /// A time as `m:ss`.

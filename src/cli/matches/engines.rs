@@ -1,14 +1,19 @@
 //! `--engine` and the options that belong to the engine before them.
 
 use crate::arena::settings::Entrant;
-use crate::player::{PlayerConfig, PlayerSpec};
+use crate::player::{BuiltIn, PlayerConfig, PlayerSpec};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
-const OPTIONS: [(&str, &str, &str); 5] = [
+const OPTIONS: [(&str, &str, &str); 6] = [
     ("engine", "CMD", "A command, or random, greedy, minimax, engine or level:N; give two or more"),
     ("name", "NAME", "The name of the engine before it [default: its file's]"),
     ("dir", "DIR", "The working folder of the engine before it"),
     ("odds", "X", "Multiply the times and the nodes of the engine before it"),
+    (
+        "opening-by",
+        "PLAYER",
+        "A built-in player that takes the steps of the opening rule for the engine before it",
+    ),
     ("info", "KEY=VALUE", "An INFO line for the engine before it; may be repeated"),
 ];
 
@@ -42,17 +47,24 @@ fn entrant(options: &[(&str, String)]) -> Result<Entrant, String> {
     let spec = PlayerSpec::parse_or_command(command)
         .map_err(|cause| format!("there is no {command}: {cause}"))?;
     let mut config = spec.config()?.ok_or("a person cannot play in a match; use flagstone play")?;
-    let (mut name, mut odds) = (spec.name(), None);
+    let (mut name, mut odds, mut opening_by) = (spec.name(), None, None);
     for (option, value) in own {
         match (*option, &mut config) {
             ("name", _) => name.clone_from(value),
             ("odds", _) => odds = Some(factor(value)?),
+            ("opening-by", _) => {
+                let player = BuiltIn::from_name(value);
+                let player = player.ok_or_else(|| {
+                    format!("--opening-by takes a built-in player, not {value:?}")
+                })?;
+                opening_by = Some(PlayerConfig::BuiltIn(player));
+            }
             ("dir", PlayerConfig::Program(launch)) => launch.folder = Some(value.into()),
             (_, PlayerConfig::Program(launch)) => launch.info.push(info(value)?),
             _ => return Err(format!("--{option} does not apply to the built-in player {command}")),
         }
     }
-    Ok(Entrant { name, config, odds })
+    Ok(Entrant { name, config, odds, opening_by })
 }
 
 fn factor(text: &str) -> Result<f64, String> {

@@ -16,6 +16,9 @@ use crate::arena::settings::MatchSettings;
 use crate::arena::sprt::Sprt;
 use crate::arena::table::table;
 use crate::game::GameKind;
+use crate::gomoku::Rule;
+use crate::gomoku::opening::OpeningRule;
+use crate::player::external::check_rule;
 use crate::player::{Playable, PlayerConfig};
 use crate::record::with_record;
 use crate::run::{Fingerprints, Shard};
@@ -83,12 +86,16 @@ struct OpeningOptions {
     #[arg(long, value_name = "FILE", group = "opening")]
     openings: Option<PathBuf>,
     /// Take the file's openings in an order that --seed decides
-    #[arg(long, requires = "openings", conflicts_with_all = ["opening_stones", "swap2"])]
+    #[arg(long, requires = "openings", conflicts_with_all = ["opening_stones", "opening_rule", "swap2"])]
     shuffle: bool,
     /// The stones in a generated opening; 0 is the empty board [default: 5, or 6 in Connect Four]
     #[arg(long, value_name = "N", group = "opening", value_parser = value_parser!(u8).range(..=30))]
     opening_stones: Option<u8>,
-    /// Let the engines open by swap2
+    /// Let the engines open by pro, long-pro, swap1, swap, swap2, rif, yamaguchi, soosyrv-8 or
+    /// taraguchi-10. The last four imply --rule renju
+    #[arg(long, value_name = "NAME", group = "opening")]
+    opening_rule: Option<OpeningRule>,
+    /// Short for --opening-rule swap2
     #[arg(long, group = "opening")]
     swap2: bool,
     /// Decides the generated openings and the built-in players' choices
@@ -96,11 +103,20 @@ struct OpeningOptions {
     seed: u64,
 }
 
+impl OpeningOptions {
+    fn rule(&self) -> Option<OpeningRule> {
+        self.opening_rule.or(self.swap2.then_some(OpeningRule::Swap2))
+    }
+}
+
 #[derive(clap::Args)]
 struct EndingOptions {
     /// Call a game drawn when the board has this many stones
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
     max_moves: Option<u16>,
+    /// In renju, let an engine pass. Two passes in a row draw
+    #[arg(long)]
+    allow_pass: bool,
     /// Both of the next two, with 80,20,50 for a draw
     #[arg(long)]
     adjudicate: bool,
@@ -121,13 +137,13 @@ impl EndingOptions {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Finish {
-    if arguments.game != GameKind::Gomoku && arguments.openings.swap2 {
-        return Err("--swap2 is for Gomoku only".into());
+    let rule = arguments.openings.rule();
+    if arguments.game != GameKind::Gomoku && rule.is_some() {
+        return Err("--opening-rule and --swap2 are for Gomoku only".into());
     }
-    with_record!(arguments.board.new_game(arguments.game)?, |empty| play(
-        arguments,
-        empty.position()
-    ))
+    let empty =
+        arguments.board.new_game_under(arguments.game, rule.and_then(OpeningRule::implied_rule))?;
+    with_record!(empty, |empty| play(arguments, empty.position()))
 }
 
 fn play<G: Playable>(arguments: &Arguments, empty: &G) -> Finish {
@@ -170,22 +186,39 @@ fn settings<G: Playable>(
 ) -> Result<MatchSettings, Box<dyn Error>> {
     let (league, sprt) = (arguments.board.preset, arguments.sprt);
     let limits = arguments.limits.settled(league);
+    let (opening_rule, allow_pass) = (arguments.openings.rule(), arguments.endings.allow_pass);
+    if let Some((rule, board)) = opening_rule.zip(empty.as_gomoku()) {
+        rule.check(board.size(), board.rule())?;
+    }
+    if allow_pass && empty.as_gomoku().is_none_or(|board| board.rule() != Rule::Renju) {
+        return Err("--allow-pass is for renju only".into());
+    }
     let mut engines = arguments.engines.entrants()?;
     for entrant in &mut engines {
         if entrant.odds.is_some() && !limits.can_be_scaled() {
             return Err("--odds multiplies times and nodes, and this match has neither".into());
+        } else if entrant.opening_by.is_some() && opening_rule.is_none() {
+            return Err("--opening-by needs --opening-rule".into());
         } else if let PlayerConfig::Program(launch) = &mut entrant.config {
             limits.apply_to(launch, entrant.odds);
+            launch.may_pass = allow_pass;
+            let own_steps = opening_rule.filter(|_| entrant.opening_by.is_none());
+            own_steps.map_or(Ok(()), check_rule).map_err(|cause| {
+                format!(
+                    "{}: {cause}; with --opening-by engine, Flagstone takes its steps",
+                    entrant.name
+                )
+            })?;
         }
     }
     if sprt.is_some() && engines.len() > 2 {
         return Err("--sprt compares exactly two engines".into());
     }
     let options = &arguments.openings;
-    let mut openings = match &options.openings {
-        Some(path) => OpeningSource::read(path, empty, super::games::warn)?,
-        None if options.swap2 => OpeningSource::Swap2,
-        None => OpeningSource::Stones(options.opening_stones.unwrap_or(G::OPENING_STONES).into()),
+    let mut openings = match (&options.openings, opening_rule) {
+        (Some(path), _) => OpeningSource::read(path, empty, super::games::warn)?,
+        (_, Some(rule)) => OpeningSource::Rule(rule),
+        _ => OpeningSource::Stones(options.opening_stones.unwrap_or(G::OPENING_STONES).into()),
     };
     if options.shuffle {
         openings.shuffle(options.seed);
@@ -209,6 +242,7 @@ fn settings<G: Playable>(
         openings,
         seed: options.seed,
         max_moves,
+        allow_pass: allow_pass.then_some(true),
         limits,
         adjudicate: arguments.endings.adjudication(),
         split_rounds: None,

@@ -9,11 +9,15 @@ use crate::search::{Clock, Limits, Report, Score};
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, RngExt};
 
+/// An edge in the chance of winning that is smaller than the search can measure.
+pub(super) const NO_EDGE: f64 = 0.03;
 const FIRST_SEARCH_NODES: u64 = 300;
 /// The first searches take about a quarter of the search, at a rough speed.
 const NODES_PER_CANDIDATE: u64 = 4000;
 const NODES_PER_SECOND: u64 = 1_000_000;
 const MOST_CANDIDATES: u64 = 1000;
+/// A last stone is drawn from this many, which are the likeliest to meet the target.
+const LAST_STONES: usize = 4;
 /// How far a first search may misjudge a chance.
 const FIRST_SEARCH_ERROR: f64 = 0.3;
 
@@ -67,31 +71,39 @@ impl SearchBudget<'_> {
         lines
     }
 
-    /// The moves that have no forced result at depth 1, or failing any, all of them.
-    fn open_moves(&mut self, position: &Position, excluded: &[Point]) -> Vec<Point> {
+    /// The moves that have no forced result at depth 1, or failing any, all of them. They come in the
+    /// order of how near that search finds them to leaving their player this chance.
+    fn open_moves(&mut self, position: &Position, excluded: &[Point], chance: f64) -> Vec<Point> {
         let shallow =
             Limits { depth: Some(1), nodes: Some(20 * FIRST_SEARCH_NODES), ..self.limits.clone() };
         let mut lines = self.search(position, &shallow, Scope { excluded, ..Scope::EVERY_MOVE });
         if lines.iter().any(|line| !line.score.is_forced()) {
             lines.retain(|line| !line.score.is_forced());
         }
+        let miss = |line: &Report<Point>| (win_chance(line.score) - chance).abs();
+        lines.sort_by(|a, b| miss(a).total_cmp(&miss(b)));
         lines.iter().map(|line| line.best_move).collect()
     }
 
-    /// Adds random stones to the first, half the time nearby. It stops short if the game ends.
+    /// Adds random stones to the first, half the time nearby. The last is one of those that seem to
+    /// meet the target. It stops short if the game ends.
     fn draw(
         &mut self,
         start: &Position,
         first: Point,
-        count: usize,
+        target: Target<'_>,
         rng: &mut impl Rng,
     ) -> Vec<Point> {
         let mut stones = vec![first];
-        while stones.len() < count {
-            let mut moves = self.open_moves(&played(start, &stones), &[]);
-            let is_near = |p: &Point| p.x.abs_diff(first.x).max(p.y.abs_diff(first.y)) <= 3;
+        while stones.len() < target.stones {
+            let chance = if stones.len() % 2 == 0 { target.chance } else { 1.0 - target.chance };
+            let mut moves = self.open_moves(&played(start, &stones), &[], chance);
+            let is_near = |p: &Point| p.distance(first) <= 3;
             if rng.random() && moves.iter().any(is_near) {
                 moves.retain(is_near);
+            }
+            if stones.len() + 1 == target.stones {
+                moves.truncate(LAST_STONES);
             }
             let Some(&next) = moves.choose(rng) else { break };
             stones.push(next);
@@ -136,8 +148,12 @@ pub(crate) fn balance(
     let clock = Clock::start(&limits, 1);
     let affordable = clock.expected_nodes(NODES_PER_SECOND) / NODES_PER_CANDIDATE;
     let mut budget = SearchBudget { engine, limits, clock, nodes: 0 };
-    let mut firsts = budget.open_moves(position, target.excluded);
-    firsts.shuffle(rng);
+    let mut firsts = budget.open_moves(position, target.excluded, target.chance);
+    if target.stones > 1 {
+        firsts.shuffle(rng);
+    } else {
+        firsts.chunks_mut(LAST_STONES).for_each(|alike| alike.shuffle(rng));
+    }
 
     let mut candidates: Vec<Candidate> = Vec::new();
     let draws = match target.stones {
@@ -145,7 +161,7 @@ pub(crate) fn balance(
         _ => affordable.clamp(8, MOST_CANDIDATES) as usize,
     };
     for &first in firsts.iter().cycle().take(draws) {
-        let stones = budget.draw(position, first, target.stones, rng);
+        let stones = budget.draw(position, first, target, rng);
         if candidates.iter().all(|known| known.stones != stones) {
             let mut candidate =
                 Candidate { stones, score: Score::Draw, depth: 0, searches: 0, is_settled: false };

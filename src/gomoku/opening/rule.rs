@@ -1,97 +1,187 @@
-//! Opening rules as one state machine. A rule is a table of steps, and each step lists what the
-//! player who then holds a colour may do. Seat 0 starts as Black, and a swap exchanges the colours.
+//! The opening rules, each as a table of steps. A step names the colour whose holder takes it.
 
+use super::Branch;
 use crate::game::Side;
-use crate::gomoku::{BLACK, WHITE};
+use crate::gomoku::{BLACK, Point, Rule, Size, WHITE};
+use crate::notation::expected;
+use crate::notation::moves::strings;
+use Region::{Anywhere, Inside, Outside};
+use Step::{Declare, Keep, Offer, Place, Reply, Swap, SwapOr};
+use std::str::FromStr;
+use strum::VariantArray;
 
-/// The steps of a rule. Play begins at the first.
-#[derive(Clone, Copy)]
-pub(crate) struct OpeningRule(&'static [Step]);
-
-struct Step {
-    /// The stones on the board when the step begins.
-    stones: usize,
-    colour: Side,
-    actions: &'static [Action],
-    /// The actions in words, for a player that did something else.
-    expected: &'static str,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum OpeningRule {
+    Pro,
+    LongPro,
+    Swap1,
+    Swap,
+    Swap2,
+    Rif,
+    Yamaguchi,
+    #[strum(to_string = "soosyrv-8")]
+    Soosyrv8,
+    #[strum(to_string = "taraguchi-10")]
+    Taraguchi10,
 }
 
-struct Action {
-    /// The stones to place.
-    places: usize,
-    swaps: bool,
-    /// The index of the step that follows, unless ordinary play does.
-    next: Option<usize>,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Step {
+    /// Odd stones are black and even ones white, whoever places them.
+    Place(Side, Region),
+    /// A player who has just chosen White places the next stone in the same turn. After the choice
+    /// of Black this step is skipped.
+    Reply,
+    Swap(Side),
+    /// The branch's steps take the place of all that follow.
+    SwapOr(Side, Branch, &'static [Step]),
+    /// A number of fifth moves, from one to this.
+    Declare(Side, usize),
+    /// Black offers so many fifth moves, or else as many as were declared.
+    Offer(Option<usize>),
+    /// White keeps one of them.
+    Keep,
 }
+
+/// Where a stone may go. The number is the side of a square around the centre.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Region {
+    Anywhere,
+    Inside(u8),
+    Outside(u8),
+}
+
+/// Renju's openings begin with these three stones.
+const FIRST: Step = Place(BLACK, Inside(1));
+const SECOND: Step = Place(BLACK, Inside(3));
+const THIRD: Step = Place(BLACK, Inside(5));
+const BY_BLACK: Step = Place(BLACK, Anywhere);
+const BY_WHITE: Step = Place(WHITE, Anywhere);
 
 impl OpeningRule {
-    /// One player places three stones. The other takes a colour, or adds two stones and passes
-    /// that choice back. To place no stone is to take Black, and to place one is to take White.
-    pub(crate) const SWAP2: Self = Self(&[
-        Step {
-            stones: 0,
-            colour: BLACK,
-            actions: &[Action { places: 3, swaps: false, next: Some(1) }],
-            expected: "three stones",
-        },
-        Step {
-            stones: 3,
-            colour: WHITE,
-            actions: &[
-                Action { places: 0, swaps: true, next: None },
-                Action { places: 1, swaps: false, next: None },
-                Action { places: 2, swaps: false, next: Some(2) },
-            ],
-            expected: "SWAP, or one or two stones",
-        },
-        Step {
-            stones: 5,
-            colour: BLACK,
-            actions: &[
-                Action { places: 0, swaps: false, next: None },
-                Action { places: 1, swaps: true, next: None },
-            ],
-            expected: "SWAP or one stone",
-        },
-    ]);
+    /// The narrowest board with room for every region, and for every number of offers.
+    const LEAST_SIDE: u8 = 9;
 
-    /// Whether a step begins with this many stones on the board.
-    pub(crate) fn has_step_at(self, stones: usize) -> bool {
-        self.0.iter().any(|step| step.stones == stones)
+    #[rustfmt::skip]
+    pub(super) fn steps(self) -> &'static [Step] {
+        match self {
+            Self::Pro => &[FIRST, BY_WHITE, Place(BLACK, Outside(5))],
+            Self::LongPro => &[FIRST, BY_WHITE, Place(BLACK, Outside(7))],
+            Self::Swap1 => &[BY_BLACK, Swap(WHITE), Reply],
+            Self::Swap => &[BY_BLACK, BY_BLACK, BY_BLACK, Swap(WHITE), Reply],
+            Self::Swap2 => &[
+                BY_BLACK, BY_BLACK, BY_BLACK,
+                SwapOr(WHITE, Branch::AddTwo, &[BY_WHITE, BY_WHITE, Swap(BLACK), Reply]),
+                Reply,
+            ],
+            Self::Rif => &[FIRST, SECOND, THIRD, Swap(WHITE), BY_WHITE, Offer(Some(2)), Keep],
+            // The rule itself sets no limit on the number.
+            Self::Yamaguchi => &[
+                FIRST, SECOND, THIRD, Declare(BLACK, 16), Swap(WHITE), BY_WHITE, Offer(None), Keep,
+            ],
+            Self::Soosyrv8 => &[
+                FIRST, SECOND, THIRD, Swap(WHITE),
+                BY_WHITE, Declare(WHITE, 8), Swap(BLACK),
+                Offer(None), Keep,
+            ],
+            Self::Taraguchi10 => &[
+                FIRST, Swap(WHITE),
+                Place(WHITE, Inside(3)), Swap(BLACK),
+                THIRD, Swap(WHITE),
+                Place(WHITE, Inside(7)), SwapOr(BLACK, Branch::OfferTen, &[Offer(Some(10)), Keep]),
+                Place(BLACK, Inside(9)), Swap(WHITE),
+            ],
+        }
+    }
+
+    /// The rule that it belongs to. The others go with any.
+    pub(crate) fn implied_rule(self) -> Option<Rule> {
+        matches!(self, Self::Rif | Self::Yamaguchi | Self::Soosyrv8 | Self::Taraguchi10)
+            .then_some(Rule::Renju)
+    }
+
+    /// Refuses a game that it cannot open.
+    pub(crate) fn check(self, size: Size, rule: Rule) -> Result<(), String> {
+        let (least, has_regions) = (Self::LEAST_SIDE, self.steps()[0] == FIRST);
+        match self.implied_rule() {
+            Some(implied) if implied != rule => {
+                Err(format!("{self} is an opening rule of {implied}, and not of {rule}"))
+            }
+            _ if has_regions && size.width().min(size.height()) < least => {
+                Err(format!("{self} needs a board of at least {least}x{least}"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The stones that every opening under it has.
+    pub(crate) fn least_stones(self) -> usize {
+        self.steps().iter().filter(|step| matches!(step, Place(..) | Keep)).count()
+    }
+
+    pub(crate) fn names() -> Vec<String> {
+        strings(Self::VARIANTS)
     }
 }
 
-/// An opening in progress. The default has no rule, and so is over from the start.
-#[derive(Default)]
-pub(crate) struct Opening {
-    steps: &'static [Step],
-    step: Option<&'static Step>,
-    is_swapped: bool,
+/// Reads a name in any of its usual spellings, such as `Soosõrv 8` or `Taraguchi`.
+impl FromStr for OpeningRule {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let letters = |name: &str| {
+            let plain = name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+            plain.replace('õ', "o").replace("soosorv", "soosyrv")
+        };
+        let is_named = |rule: &&Self| {
+            let name = rule.to_string();
+            let short = name.strip_suffix("-8").or(name.strip_suffix("-10"));
+            letters(text) == letters(&name) || short == Some(&letters(text))
+        };
+        let named = Self::VARIANTS.iter().find(is_named).copied();
+        named.ok_or_else(|| expected(&format!("one of {}", Self::names().join(", ")), text.trim()))
+    }
 }
 
-impl Opening {
-    pub(crate) fn new(OpeningRule(steps): OpeningRule) -> Self {
-        Self { steps, step: steps.first(), is_swapped: false }
+impl Step {
+    /// The colour whose holder takes it.
+    pub(crate) fn colour(self) -> Side {
+        match self {
+            Place(by, _) | Swap(by) | SwapOr(by, ..) | Declare(by, _) => by,
+            Offer(_) => BLACK,
+            Reply | Keep => WHITE,
+        }
     }
 
-    /// The seat that now holds each colour.
-    pub(crate) fn seats(&self) -> [usize; 2] {
-        if self.is_swapped { [1, 0] } else { [0, 1] }
+    pub(crate) fn is_swap(self) -> bool {
+        matches!(self, Swap(_) | SwapOr(..))
+    }
+}
+
+impl Region {
+    pub(crate) fn contains(self, size: Size, point: Point) -> bool {
+        let square = 2 * u16::from(point.distance(size.centre())) + 1;
+        match self {
+            Anywhere => true,
+            Inside(width) => square <= width.into(),
+            Outside(width) => square > width.into(),
+        }
     }
 
-    /// The seat whose step it is, until the opening is over.
-    pub(crate) fn seat_to_act(&self) -> Option<usize> {
-        self.step.map(|step| self.seats()[step.colour])
-    }
-
-    /// Takes the action that places this many stones, or says what the step allows.
-    pub(crate) fn act(&mut self, stones: usize) -> Result<(), &'static str> {
-        let step = self.step.ok_or("an ordinary move")?;
-        let action =
-            step.actions.iter().find(|action| action.places == stones).ok_or(step.expected)?;
-        self.is_swapped ^= action.swaps;
-        self.step = action.next.map(|index| &self.steps[index]);
-        Ok(())
+    /// Such as "in the 3x3 square, g7 to i9".
+    pub(crate) fn describe(self, size: Size) -> String {
+        let centre = size.centre();
+        let square = |width: u8| {
+            let (x, y) = (centre.x - width / 2, centre.y - width / 2);
+            let (low, high) = (Point::new(x, y), Point::new(x + width - 1, y + width - 1));
+            format!("the {width}x{width} square, {low} to {high}")
+        };
+        match self {
+            Anywhere => "anywhere".into(),
+            Inside(1) => format!("on the centre, {centre}"),
+            Inside(width) => format!("in {}", square(width)),
+            Outside(width) => format!("outside {}", square(width)),
+        }
     }
 }

@@ -1,12 +1,10 @@
-//! The engine's part in a swap2 opening. The rule itself is in [`super::rule`].
+//! Swap2 as Gomocup's protocol has it, where the number of stones in an answer tells the choice.
 
-use super::balance::{Target, balance};
+use super::balance::{NO_EDGE, Target, balance};
+use super::{Action, Branch};
 use crate::gomoku::{Engine, Point, Position, Scope, win_chance};
 use crate::search::{Limits, Report};
 use rand::Rng;
-
-/// An edge in the chance of winning that is smaller than the search can measure.
-const NO_EDGE: f64 = 0.03;
 
 /// An answer, and the search that it rests on, whose score is for the side to move.
 #[derive(Clone, Debug)]
@@ -14,6 +12,20 @@ pub(crate) struct Answer {
     /// Three to begin with. Later none to take Black, one to take White, or two to pass.
     pub(crate) stones: Vec<Point>,
     pub(crate) report: Report<Point>,
+}
+
+/// What an answer means with so many stones `placed`, or else the answers that there are.
+pub(crate) fn actions(placed: usize, stones: &[Point]) -> Result<Vec<Action>, &'static str> {
+    let choice = match (placed, stones.len()) {
+        (0, 3) => None,
+        (3, 0) | (5, 1) => Some(Action::Swap),
+        (3, 1) | (5, 0) => Some(Action::Stay),
+        (3, 2) => Some(Action::Branch(Branch::AddTwo)),
+        (0, _) => return Err("three stones"),
+        (3, _) => return Err("SWAP, or one or two stones"),
+        _ => return Err("SWAP or one stone"),
+    };
+    Ok(choice.into_iter().chain(stones.iter().copied().map(Action::Place)).collect())
 }
 
 /// The answer to a position of none, three or five stones, unless the game is over.

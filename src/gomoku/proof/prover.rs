@@ -96,6 +96,11 @@ impl<'a> Prover<'a> {
         self.list(position, position.side_to_move(), goal.after_a_move())
     }
 
+    /// Whether the side that has just moved wins against every defence.
+    pub(crate) fn has_won(&self, position: &Position, goal: Goal) -> Option<bool> {
+        self.wins(position, !position.side_to_move(), goal, self.budget)
+    }
+
     /// Every move after which the opponent has no such win.
     pub(crate) fn defences(&self, position: &Position, goal: Goal) -> Listing {
         self.list(position, !position.side_to_move(), goal)

@@ -23,9 +23,17 @@ pub struct Point {
 }
 
 impl Point {
+    /// Stands for a pass among the moves of renju. It lies on no board.
+    pub(crate) const PASS: Self = Self::new(251, 253);
+
     /// The point in column `x` and row `y`.
     pub const fn new(x: u8, y: u8) -> Self {
         Self { x, y }
+    }
+
+    /// The steps of a chess king from one point to the other.
+    pub(crate) fn distance(self, other: Self) -> u8 {
+        self.x.abs_diff(other.x).max(self.y.abs_diff(other.y))
     }
 
     /// Reads a list such as `h8i9j8`, in either case, with or without spaces or commas.
@@ -57,7 +65,9 @@ impl FromStr for Point {
 impl fmt::Display for Point {
     /// A point too far right to have a letter is shown as `x,y`.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.x < Size::MAX_SIDE {
+        if *self == Self::PASS {
+            f.write_str("pass")
+        } else if self.x < Size::MAX_SIDE {
             write!(f, "{}{}", char::from(b'a' + self.x), u16::from(self.y) + 1)
         } else {
             write!(f, "{},{}", self.x, self.y)
@@ -118,6 +128,11 @@ impl Size {
     /// The number of points.
     pub fn area(self) -> usize {
         usize::from(self.width) * usize::from(self.height)
+    }
+
+    /// The middle point, or on an even side, the one after the middle.
+    pub(crate) fn centre(self) -> Point {
+        Point::new(self.width / 2, self.height / 2)
     }
 
     /// Whether the point is on the board.

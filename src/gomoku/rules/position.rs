@@ -154,6 +154,17 @@ impl Position {
         self.check_vacant(point).is_ok() && self.winning_direction(point, side).is_some()
     }
 
+    /// RIF's rules count a pass as a move, but not among the first three. Two in a row draw.
+    fn pass(&mut self) -> Result<(), MoveError> {
+        if self.rule != Rule::Renju || self.size().area() - self.empty_points < 3 {
+            return Err(MoveError::NoPass);
+        }
+        self.outcome = (self.moves.last() == Some(&Point::PASS)).then_some(Outcome::Draw);
+        self.moves.push(Point::PASS);
+        self.side_to_move = !self.side_to_move;
+        Ok(())
+    }
+
     fn check_vacant(&self, point: Point) -> Result<(), MoveError> {
         if !self.size().contains(point) {
             Err(MoveError::OffBoard(point))
@@ -210,6 +221,8 @@ impl Game for Position {
     fn play(&mut self, point: Point) -> Result<(), MoveError> {
         if self.outcome.is_some() {
             return Err(MoveError::GameOver);
+        } else if point == Point::PASS {
+            return self.pass();
         }
         self.check_vacant(point)?;
         let side = self.side_to_move;
@@ -229,8 +242,10 @@ impl Game for Position {
 
     fn undo(&mut self) -> Option<Point> {
         let point = self.moves.pop()?;
-        self.stones.set(point, Content::Empty);
-        self.empty_points += 1;
+        if point != Point::PASS {
+            self.stones.set(point, Content::Empty);
+            self.empty_points += 1;
+        }
         self.side_to_move = !self.side_to_move;
         self.outcome = None;
         Some(point)
@@ -258,4 +273,7 @@ pub enum MoveError {
     /// The game has ended.
     #[error("the game is over")]
     GameOver,
+    /// The rule allows no pass here.
+    #[error("only renju allows a pass, and not among the first three moves")]
+    NoPass,
 }

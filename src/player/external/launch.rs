@@ -23,6 +23,9 @@ pub(crate) struct Launch {
     /// Whether each game gets a new process.
     #[serde(skip)]
     pub(crate) fresh: bool,
+    /// Whether it may answer with a pass.
+    #[serde(skip)]
+    pub(crate) may_pass: bool,
     /// The time from starting the process to its `OK`.
     #[serde(skip)]
     pub(crate) start_up: Duration,
@@ -55,6 +58,7 @@ impl Launch {
             info: Vec::new(),
             memory: None,
             fresh: false,
+            may_pass: false,
             start_up: Duration::from_millis(Self::START_UP_MS),
             tolerance: Duration::from_millis(Self::TOLERANCE_MS),
             hang_limit: None,

@@ -1,16 +1,19 @@
 //! An engine's process as a [`Player`].
 
 mod launch;
+mod opening;
 mod output;
 pub(crate) mod session;
 mod traffic;
 mod transcript;
 
 pub(crate) use launch::Launch;
+pub(crate) use opening::check_rule;
 pub(crate) use traffic::{Tap, Traffic};
 
 use self::session::{Heard, Session, Timeout};
 use super::{Choice, Forfeit, Observer, Player, Swap2};
+use crate::gomoku::opening::{Action, Opening};
 use crate::protocol::wire::{InfoKey, Keyword, Reply, UNLIMITED_MS, Wire, info, report, trimmed};
 use crate::record::Reason;
 use crate::search::{Limits, StopSignal};
@@ -22,7 +25,7 @@ const RESTART_TIMEOUT: Duration = Duration::from_secs(1);
 /// What the engine has on its board.
 enum KnownBoard<M> {
     Empty,
-    /// The start of a swap2 game, which `BOARD` may replace without a `RESTART`.
+    /// The start of a game under an opening rule, which `BOARD` may replace without a `RESTART`.
     Negotiated,
     Moves(Vec<M>),
 }
@@ -40,6 +43,8 @@ pub(crate) struct ExternalEngine<G: Wire> {
     /// The turn time, memory, nodes and depth that the engine was last told in this game.
     settings: Option<[Option<u64>; 4]>,
     can_restart: bool,
+    /// Commands that get no answer, and go before the next request.
+    due: String,
     /// The transcript of a session that failed.
     last_words: Vec<String>,
 }
@@ -54,6 +59,7 @@ impl<G: Wire> ExternalEngine<G> {
             start_command: String::new(),
             board: KnownBoard::Empty,
             settings: None,
+            due: String::new(),
             last_words: Vec::new(),
         }
     }
@@ -131,7 +137,9 @@ impl<G: Wire> ExternalEngine<G> {
                 (InfoKey::MaxDepth, limits.depth.map(u64::from)),
             ]);
         }
-        lines + &info(InfoKey::TimeLeft, left.unwrap_or(UNLIMITED_MS as u64))
+        lines
+            + &std::mem::take(&mut self.due)
+            + &info(InfoKey::TimeLeft, left.unwrap_or(UNLIMITED_MS as u64))
     }
 
     fn timeout<'a>(&self, limits: &'a Limits) -> Timeout<'a> {
@@ -170,7 +178,7 @@ impl<G: Wire> Player<G> for ExternalEngine<G> {
             _ => self.clear(position, &limits.stop).map(|()| position.first_request())?,
         };
         let request = self.preamble(position, limits) + &request;
-        let mut score = None;
+        let (mut score, pass) = (None, G::pass().filter(|_| self.launch.may_pass));
         let chosen = self.ask(&request, &self.timeout(limits), |line| {
             if let Some(text) = Reply::Message.text_in(line) {
                 let (reported, report) = report::read::<G>(text);
@@ -179,6 +187,8 @@ impl<G: Wire> Player<G> for ExternalEngine<G> {
                 Heard::Nothing
             } else if let Some(suggested) = Reply::Suggest.text_in(line) {
                 Heard::Prompt(Keyword::Play.with(suggested))
+            } else if let Some(pass) = pass.filter(|&pass| line.replace(' ', "") == G::wire(pass)) {
+                Heard::Answer(Ok(pass))
             } else {
                 G::read_move(line)
                     .map_or(Heard::Nothing, |chosen| Heard::Answer(chosen.map_err(illegal)))
@@ -189,12 +199,9 @@ impl<G: Wire> Player<G> for ExternalEngine<G> {
     }
 
     fn swap2(&mut self, position: &G, limits: &Limits) -> Result<Swap2<G::Move>, Forfeit> {
-        if self.session.is_none() || matches!(self.board, KnownBoard::Moves(_)) {
-            self.clear(position, &limits.stop)?;
-        }
         let stones = position.moves().iter().map(|&stone| G::wire(stone));
-        let request = self.preamble(position, limits) + &Keyword::Swap2Board.block(stones);
-        self.board = KnownBoard::Negotiated;
+        let request =
+            self.begin_negotiating(position, limits)? + &Keyword::Swap2Board.block(stones);
         // Rapfi drops stones that lack the field that `BOARD` gives them, and so begins afresh.
         let mut with_fields = (!position.moves().is_empty())
             .then(|| Keyword::Swap2Board.block(position.board_lines()));
@@ -211,6 +218,15 @@ impl<G: Wire> Player<G> for ExternalEngine<G> {
                 None => Heard::Nothing,
             }
         })
+    }
+
+    fn opening_turn(
+        &mut self,
+        opening: &Opening,
+        position: &G,
+        limits: &Limits,
+    ) -> Result<Vec<Action>, Forfeit> {
+        self.take_steps(opening, position, limits)
     }
 
     fn transcript(&self) -> Vec<String> {

@@ -4,6 +4,7 @@ mod board;
 #[cfg(feature = "records")]
 mod database;
 mod display;
+mod soosyrv;
 mod think;
 
 use self::board::{PASS, RuleFlags, StoneList, each_line};
@@ -12,7 +13,6 @@ use super::dialect::{Decision, Dialect, FULL_BOARD, NO_BOARD, Refusal, exactly};
 use super::wire::{DatabaseRequest, InfoKey, Keyword, Owner, Reply, Wire};
 use crate::game::GameKind;
 use crate::gomoku::nnue::Network;
-use crate::gomoku::opening::rule::OpeningRule;
 use crate::gomoku::{Engine, Point, Position, Rule, Size, win_chance};
 use crate::search::{Limits, Score};
 use rand::SeedableRng;
@@ -36,6 +36,8 @@ pub(super) enum Task {
     Swap2,
     /// The same decision, in Yixin-Board's words.
     YixinSwap2,
+    /// The answer to the pending question.
+    Soosyrv,
 }
 
 pub(super) struct Gomoku {
@@ -57,6 +59,7 @@ pub(super) struct Gomoku {
     blocked: Vec<Point>,
     #[cfg(feature = "records")]
     database: database::DatabaseState,
+    question: Option<soosyrv::Question>,
 }
 
 impl Gomoku {
@@ -73,6 +76,7 @@ impl Gomoku {
             blocked: Vec::new(),
             #[cfg(feature = "records")]
             database: database::DatabaseState::default(),
+            question: None,
         }
     }
 
@@ -198,6 +202,7 @@ impl Gomoku {
             Keyword::YxSwap2Step1 | Keyword::YxSwap2Step2 | Keyword::YxSwap2Step3 => {
                 self.ask_for_swap2_step(keyword)
             }
+            Keyword::YxSoosorvStep1 => self.ask_for_soosyrv_step(keyword, &[]),
             Keyword::YxShowInfo => {
                 self.has_shown_info = true;
                 let log2_kibibytes = Limits::MOST_TABLE_BYTES.ilog2() - 10;
@@ -329,7 +334,10 @@ impl Dialect for Gomoku {
         }
         let size = self.board()?.size();
         match (keyword, lines.len()) {
-            (Keyword::Swap2Board, count) if OpeningRule::SWAP2.has_step_at(count) => {
+            _ if keyword.is_soosyrv() => {
+                self.ask_for_soosyrv_step(keyword, lines).map_err(in_context)
+            }
+            (Keyword::Swap2Board, 0 | 3 | 5) => {
                 self.ask(StoneList::of_swap2(size, lines).map_err(in_context)?, Task::Swap2)
             }
             (Keyword::Swap2Board, count) => {
@@ -362,6 +370,7 @@ impl Dialect for Gomoku {
     ) -> Result<Decision, Refusal> {
         match task {
             Task::Swap2 | Task::YixinSwap2 => self.negotiate(task, limits),
+            Task::Soosyrv => self.answer_soosyrv(limits),
             _ => self.play(task, limits, say),
         }
     }

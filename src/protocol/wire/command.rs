@@ -61,6 +61,12 @@ pub(crate) enum Keyword {
     YxSwap2Step1,
     YxSwap2Step2,
     YxSwap2Step3,
+    YxSoosorvStep1,
+    YxSoosorvStep2,
+    YxSoosorvStep3,
+    YxSoosorvStep4,
+    YxSoosorvStep5,
+    YxSoosorvStep6,
 }
 
 impl Keyword {
@@ -84,6 +90,7 @@ impl Keyword {
             || matches!(self, Self::YxNBest | Self::YxSearchDefend)
             || matches!(self, Self::YxBalanceOne | Self::YxBalanceTwo)
             || matches!(self, Self::YxSwap2Step1 | Self::YxSwap2Step2 | Self::YxSwap2Step3)
+            || self.is_soosyrv()
     }
 
     /// Whether lines of numbers follow, up to `DONE`.
@@ -91,7 +98,16 @@ impl Keyword {
         matches!(
             self,
             Self::Board | Self::Swap2Board | Self::YxBoard | Self::YxBlock | Self::YxBlockUndo
-        )
+        ) || self.is_soosyrv() && self != Self::YxSoosorvStep1
+    }
+
+    /// Whether its block begins with a number, on the command's own line.
+    pub(crate) fn takes_a_count(self) -> bool {
+        matches!(self, Self::YxSoosorvStep4 | Self::YxSoosorvStep5)
+    }
+
+    pub(crate) fn is_soosyrv(self) -> bool {
+        (Self::YxSoosorvStep1..=Self::YxSoosorvStep6).contains(&self)
     }
 
     pub(crate) fn is_for_gomoku(self) -> bool {

@@ -6,6 +6,7 @@ mod database;
 mod moves;
 mod reply;
 pub(crate) mod report;
+pub(crate) mod soosyrv;
 
 pub(crate) use command::{InfoKey, Keyword, UNLIMITED_MS, info};
 pub(crate) use database::{DatabaseRequest, DatabaseWord};

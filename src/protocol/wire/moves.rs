@@ -4,6 +4,7 @@ use super::command::Keyword;
 use crate::connect4::{self, Column};
 use crate::game::Game;
 use crate::gomoku::{self, Point};
+use crate::record::MaybeGomoku;
 use std::ops::Not;
 use std::str::FromStr;
 
@@ -23,7 +24,7 @@ impl Not for Owner {
 }
 
 /// How the protocol spells a game. Reports hold moves as people write them, hence `FromStr`.
-pub trait Wire: Game<Move: FromStr> {
+pub trait Wire: Game<Move: FromStr> + MaybeGomoku {
     /// The command that names the board.
     fn start_command(&self) -> String;
 
@@ -83,13 +84,13 @@ impl Wire for gomoku::Position {
     }
 
     fn wire(point: Point) -> String {
-        format!("{},{}", point.x, point.y)
+        if point == Point::PASS { "-1,-1".into() } else { format!("{},{}", point.x, point.y) }
     }
 
     fn read_move(line: &str) -> Option<Result<Point, String>> {
         let (x, y) = line.split_once(',')?;
         Some(match (coordinate(x)?, coordinate(y)?) {
-            (Ok(x), Ok(y)) => Ok(Point::new(x, y)),
+            (Ok(x), Ok(y)) if Point::new(x, y) != Point::PASS => Ok(Point::new(x, y)),
             _ if [x.trim(), y.trim()] == ["-1"; 2] => Err("passed, which is not allowed".into()),
             _ => Err(off_board(line)),
         })
@@ -99,12 +100,13 @@ impl Wire for gomoku::Position {
     fn board_lines(&self) -> Vec<String> {
         let set_up =
             self.stones().map(|(point, _)| point).filter(|point| !self.moves().contains(point));
-        let line = |point| {
-            let is_own = self.stone_at(point) == Some(self.side_to_move());
+        let set_up = set_up.map(|point| (point, self.stone_at(point) == Some(self.side_to_move())));
+        let played = self.moves().iter().zip((0..self.moves().len()).rev());
+        let line = |(point, is_own)| {
             let field = if is_own { Owner::Engine } else { Owner::Opponent } as u8;
             format!("{},{field}", Self::wire(point))
         };
-        set_up.chain(self.moves().iter().copied()).map(line).collect()
+        set_up.chain(played.map(|(&point, later)| (point, later % 2 == 1))).map(line).collect()
     }
 }
 

@@ -4,6 +4,7 @@ use super::reading::{self, Found, Problem, Reading};
 use super::replay::{Listed, Replay, replay};
 use crate::connect4;
 use crate::game::{Game, GameKind, Side};
+use crate::gomoku::opening::{Opening, Taken};
 use crate::gomoku::{self, BLACK, Point, WHITE};
 use crate::notation::moves::strings;
 use crate::notation::{self, expected};
@@ -26,6 +27,10 @@ pub(crate) struct StoredGame {
     size: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     setup: Option<SetUp>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) opening_rule: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) steps: Vec<StoredStep>,
     pub(crate) opening: Vec<String>,
     pub(crate) moves: Vec<StoredMove>,
     result: Option<String>,
@@ -39,6 +44,15 @@ struct SetUp {
     black: Vec<String>,
     white: Vec<String>,
     white_to_move: bool,
+}
+
+/// An action under the opening rule.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct StoredStep {
+    pub(crate) seat: Side,
+    step: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) ms: Option<u64>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -85,7 +99,12 @@ impl StoredGame {
                 proof => StoredScore::Proof(proof.to_string()),
             }),
         };
-        let ending = record.ending();
+        let step = |&Taken { seat, action, time }: &Taken| StoredStep {
+            seat,
+            step: action.to_string(),
+            ms: time.map(|time| time.as_millis() as u64),
+        };
+        let (ending, ruled) = (record.ending(), record.ruled_opening());
         Self {
             version: VERSION,
             game,
@@ -93,6 +112,8 @@ impl StoredGame {
             rule,
             size,
             setup: None,
+            opening_rule: ruled.map(|opening| opening.rule().to_string()),
+            steps: ruled.iter().flat_map(|opening| opening.history()).map(step).collect(),
             opening: strings(&record.position().moves()[..record.opening_length()]),
             moves: record.moves().skip(record.opening_length()).map(stored).collect(),
             result: ending.as_ref().map(|ending| ending.outcome.word().into()),
@@ -114,28 +135,42 @@ impl StoredGame {
             game.fault.map_or(Ok(game.record), |fault| Err(fault.problem.cause))
         }
         match self.game {
-            GameKind::Gomoku => whole(self.gomoku()?).map(AnyRecord::from),
+            GameKind::Gomoku => whole(self.gomoku(Some(Point::PASS))?).map(AnyRecord::from),
             GameKind::Connect4 => whole(self.connect4()?).map(AnyRecord::from),
         }
     }
 
     fn found(&self) -> Result<Found, String> {
         Ok(match self.game {
-            GameKind::Gomoku => self.gomoku()?.found(),
+            GameKind::Gomoku => self.gomoku(None)?.found(),
             GameKind::Connect4 => self.connect4()?.found(),
         })
     }
 
-    fn gomoku(&self) -> Result<Replay<gomoku::Position>, String> {
+    /// With `pass`, the record goes on through passes. Without, only the tree does.
+    fn gomoku(&self, pass: Option<Point>) -> Result<Replay<gomoku::Position>, String> {
         let (width, height) = notation::size(&self.size)?;
         let start = self.gomoku_start(width, height).map_err(|cause| cause.to_string())?;
-        self.replayed(start, |text| text.parse::<Point>().map_err(|cause| cause.to_string()))
+        let mut game = self.replayed(start, |text| match text {
+            "pass" => Ok(pass),
+            _ => text.parse::<Point>().map(Some).map_err(|cause| cause.to_string()),
+        })?;
+        if let Some(rule) = &self.opening_rule {
+            let mut opening = Opening::new(rule.parse()?, game.record.position())?;
+            for (number, StoredStep { step, ms, .. }) in (1..).zip(&self.steps) {
+                let taken =
+                    step.parse().and_then(|it| opening.act(it, ms.map(Duration::from_millis)));
+                taken.map_err(|cause| format!("step {number}: {cause}"))?;
+            }
+            game.record.adopt_opening(opening)?;
+        }
+        Ok(game)
     }
 
     fn connect4(&self) -> Result<Replay<connect4::Position>, String> {
         let size = self.size.parse::<connect4::Size>().map_err(|cause| cause.to_string())?;
         let one_column = |text: &str| match size.parse_columns(text)?[..] {
-            [column] => Ok(column),
+            [column] => Ok(Some(column)),
             _ => Err(expected("one column", text)),
         };
         self.replayed(connect4::Position::new(size), one_column)
@@ -161,13 +196,12 @@ impl StoredGame {
     fn replayed<G: Board>(
         &self,
         start: G,
-        parse: impl Fn(&str) -> Result<G::Move, String>,
+        parse: impl Fn(&str) -> Result<Option<G::Move>, String>,
     ) -> Result<Replay<G>, String> {
         let opening = self.opening.iter().map(|text| (text, None));
         let moves = self.moves.iter().map(|stored| (&stored.played, Some(stored.note())));
         let listed = opening.chain(moves);
-        let listed =
-            listed.map(|(text, note)| Listed { line: 0, played: parse(text).map(Some), note });
+        let listed = listed.map(|(text, note)| Listed { line: 0, played: parse(text), note });
         let mut game = replay(start, listed, "").into_game().map_err(|problem| problem.cause)?;
         game.record.players.clone_from(&self.players);
         if let Some(ending) = self.ending()? {

@@ -2,6 +2,7 @@
 
 use crate::game::Game;
 use crate::record::database::EVALUATION_PROPERTY;
+use crate::record::tree::STEPS;
 use crate::record::{Property, Tree};
 use std::collections::BTreeMap;
 use std::fmt;
@@ -23,6 +24,8 @@ pub(crate) enum Part {
     /// That the sides do not simply alternate.
     Order,
     Opening,
+    /// Those of an opening rule.
+    Steps,
     Time,
     Score,
     /// What a database knew of a position.
@@ -55,6 +58,7 @@ impl Part {
                 "the order of play (moves and passes stand for set-ups and turns missed)"
             }
             Self::Opening => "which moves were given",
+            Self::Steps => "the swaps and other steps of # opening~",
             Self::Time => "# time~",
             Self::Score => "# score~",
             Self::Evaluation => "the exact value and depth of # position~",
@@ -84,6 +88,7 @@ impl Part {
             Property::Score(_) => Self::Score,
             Property::Detail(..) => Self::Detail,
             Property::Sgf(name, _) if name == EVALUATION_PROPERTY => Self::Evaluation,
+            Property::Sgf(name, _) if name == STEPS => Self::Steps,
             Property::Sgf(..) => Self::Sgf,
         })
     }

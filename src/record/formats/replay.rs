@@ -178,6 +178,8 @@ pub(super) fn main_line<G: Board>(
     });
     let mut game = replay(start, moves, advice);
     game.record.players.clone_from(&tree.players);
+    // Steps that do not fit the main line stay in the tree, as any other note does.
+    let _ = tree.noted_opening().map(|opening| game.record.adopt_opening(opening));
     if after.clone().any(Node::sets_up) {
         game.cut.get_or_insert(Problem::new(format!("stones are set up after a move{STOPS}")));
     } else if game.fault.as_ref().is_none_or(|fault| fault.ends_a_game) {

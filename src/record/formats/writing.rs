@@ -117,6 +117,10 @@ impl Format {
             parts.without(held).without(if is_shown { &[Part::Result] } else { &[] });
         left_out.add(Part::LaterMove, lost);
         if self == Self::Jsonl {
+            if line.record.ruled_opening().is_some() {
+                // It holds the opening rule's name, its steps and the offers.
+                left_out = left_out.less(&Parts::of(&Tree::of(&line.record)));
+            }
             // It holds the stones before the first move, and no others.
             let later =
                 tree.main_line().map(|id| tree.node(id)).skip_while(|node| node.ply.is_none());

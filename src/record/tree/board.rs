@@ -4,12 +4,12 @@ use super::{AnyTree, Property, Symmetry, Tree};
 use crate::game::{Game, Side};
 use crate::gomoku::{BLACK, Point, Rule};
 use crate::notation::expected;
-use crate::record::{AnyRecord, Record};
+use crate::record::{AnyRecord, MaybeGomoku, Record};
 use crate::{connect4, gomoku};
 use std::hash::Hash;
 
 /// One of the two games. The trait cannot be named from outside the crate.
-pub trait Board: Game<Move: Hash> + PartialEq {
+pub trait Board: Game<Move: Hash> + MaybeGomoku + PartialEq {
     /// Whether stones fall, so that the order of the moves decides where they lie.
     const HAS_GRAVITY: bool;
 

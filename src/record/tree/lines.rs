@@ -42,7 +42,7 @@ impl<G: Board> Tree<G> {
 
     /// The node that a move leads to from `id`, the main line's if there are several.
     pub(crate) fn find(&self, id: NodeId, side: Side, played: G::Move) -> Option<NodeId> {
-        let wanted = Ply { side, played: Some(played) };
+        let wanted = Ply { side, played: G::stone(played) };
         let on_main_line = std::iter::successors(Some(id), |&id| self.children(id).next())
             .skip(1)
             .take_while(|&id| self.node(id).ply.is_some() || !self.node(id).sets_up())
@@ -69,7 +69,7 @@ impl<G: Board> Tree<G> {
                 known
             } else {
                 self.drop_bare_moves_after(at);
-                let added = self.add(at, Some(Ply { side, played: Some(played) }))?;
+                let added = self.add(at, Some(Ply { side, played: G::stone(played) }))?;
                 let opening = (index < record.opening_length()).then_some(Property::Opening);
                 let time = note.time.map(|time| Property::Ms(time.as_millis() as u64));
                 let notes = [opening, time, note.score.map(Property::Score)];
@@ -85,6 +85,9 @@ impl<G: Board> Tree<G> {
         while let Some(parent) = self.parent(at) {
             self.promote(at);
             at = parent;
+        }
+        if let Some(opening) = record.ruled_opening() {
+            self.note_opening(opening);
         }
         if std::mem::replace(&mut self.ending, record.ending()) != self.ending {
             let root = &mut self.node_mut(NodeId::ROOT).properties;

@@ -3,6 +3,7 @@
 mod board;
 mod lines;
 mod merge;
+mod opening;
 mod property;
 mod stones;
 mod symmetry;
@@ -10,6 +11,7 @@ mod symmetry;
 pub(crate) use board::Board;
 pub(crate) use lines::Remark;
 pub(crate) use merge::Merger;
+pub(crate) use opening::STEPS;
 pub use property::{Detail, Mark, Property};
 pub(crate) use stones::Stone;
 pub(crate) use symmetry::Symmetry;

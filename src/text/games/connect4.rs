@@ -1,17 +1,13 @@
 //! Connect Four, for people.
 
-use super::{BoardGame, Hint, forced_result};
-use crate::connect4::{Column, Engine, MoveError, Position};
-use crate::game::{Game, Side, after};
+use super::BoardGame;
+use crate::connect4::{Column, MoveError, Position};
+use crate::game::{Game, Side};
 use crate::notation::moves;
 use crate::player::Playable;
-use crate::search::{Limits, Score};
 use crate::text::Setup;
 use crate::text::grid::{Content, Grid, Spot};
 use crate::text::view::counted;
-
-/// Shared among the columns: at most about a second, and the same advice each time.
-const HINT_NODES: u64 = 2_800_000;
 
 fn spot((column, row): (Column, u8)) -> Spot {
     Spot { x: column.0, y: row }
@@ -87,41 +83,5 @@ impl BoardGame for Position {
 
     fn remark(&self) -> Option<String> {
         None
-    }
-
-    fn hint(&self) -> Option<Hint> {
-        let mut engine = Engine::with_seed(0);
-        let limits = Limits::nodes(HINT_NODES / u64::from(self.size().width() + 1));
-        let best = engine.search(self, &limits)?;
-        let mut outcomes = Vec::new();
-        for column in self.size().columns() {
-            let outcome = match after(self, column) {
-                Some(_) => forced_result(engine.line_through(self, column, &limits, false).score),
-                None => Some("is full".into()),
-            };
-            outcomes.push(format!("({column}) {}", outcome.as_deref().unwrap_or("is not known")));
-        }
-        let result = match (best.score, forced_result(best.score)) {
-            (Score::Win(1), _) | (_, None) => String::new(),
-            (Score::Loss(_), Some(result)) => format!(", but {result} against best play"),
-            (_, Some(result)) => format!(", and {result} with best play"),
-        };
-        let (column, outcomes) = (best.best_move, outcomes.join(", "));
-        let text = format!("column {column} {}{result}. By column: {outcomes}", deed(self, column));
-        Some(Hint { spot: spot(landing(self, column)), text })
-    }
-}
-
-/// The most important thing that a move does.
-fn deed(position: &Position, column: Column) -> &'static str {
-    let (us, cell) = (position.side_to_move(), landing(position, column));
-    let threatens = after(position, column)
-        .is_some_and(|next| next.threats(us).len() > position.threats(us).len());
-    match () {
-        () if position.threats(us).contains(&cell) => "makes four and wins",
-        () if position.threats(!us).contains(&cell) => "blocks a four",
-        () if threatens => "makes a threat",
-        () if (2 * column.0 + 1).abs_diff(position.size().width()) <= 1 => "takes the centre",
-        () => "keeps the best chances",
     }
 }

@@ -1,16 +1,12 @@
 //! Gomoku, for people.
 
-use super::{BoardGame, Hint, forced_result};
-use crate::game::{Game, Side, after};
-use crate::gomoku::{BLACK, Engine, Point, Position, Rule, Threat};
+use super::BoardGame;
+use crate::game::{Game, Side};
+use crate::gomoku::{BLACK, Point, Position, Rule, Threat};
 use crate::player::Playable;
-use crate::search::{Limits, Score};
 use crate::text::Setup;
 use crate::text::grid::{Content, Grid, Spot};
 use crate::text::view::counted;
-
-/// About a fifth of a second, and the same advice each time.
-const HINT_NODES: u64 = 200_000;
 
 fn spot(point: Point) -> Spot {
     Spot { x: point.x, y: point.y }
@@ -51,7 +47,7 @@ impl BoardGame for Position {
                 None => Content::Empty,
             };
         }
-        if let Some(&last) = self.moves().last() {
+        if let Some(&last) = self.moves().last().filter(|&&last| last != Point::PASS) {
             grid.at_mut(spot(last)).is_last = true;
         }
         for point in self.winning_row().unwrap_or_default() {
@@ -76,6 +72,9 @@ impl BoardGame for Position {
     }
 
     fn parse_move(text: &str) -> Option<Point> {
+        if text.eq_ignore_ascii_case("pass") {
+            return Some(Point::PASS);
+        }
         // Any row is read, so that one beyond the board is refused as that.
         let (letter, row) = text.split_at_checked(1)?;
         let row = row.trim().parse::<u8>().ok()?.checked_sub(1)?;
@@ -104,45 +103,5 @@ impl BoardGame for Position {
                 "{length} in a row is an overline and does not win: this rule needs exactly five."
             )),
         }
-    }
-
-    fn hint(&self) -> Option<Hint> {
-        let report = Engine::with_seed(0).search(self, &Limits::nodes(HINT_NODES))?;
-        let deed = deed(self, report.best_move);
-        let reason = match (report.score, forced_result(report.score)) {
-            (Score::Win(1), _) | (_, None) => deed.into(),
-            (Score::Loss(_), Some(result)) => format!("{deed}, but {result} against best play"),
-            (_, Some(result)) => format!("{deed} and {result}"),
-        };
-        Some(Hint { spot: spot(report.best_move), text: format!("{} {reason}", report.best_move) })
-    }
-}
-
-/// The most important thing that a move does.
-fn deed(position: &Position, point: Point) -> &'static str {
-    let us = position.side_to_move();
-    let strongest =
-        |position: &Position| position.threats(!us).into_iter().map(|found| found.1).max();
-    let here = |side| {
-        position.threats(side).into_iter().find(|found| found.0 == point).map(|found| found.1)
-    };
-    let lessened =
-        after(position, point).is_some_and(|next| strongest(&next) < strongest(position));
-    let blocked = if lessened { strongest(position) } else { here(!us) };
-    match (here(us), blocked) {
-        (Some(Threat::Five), _) => "makes five and wins",
-        (_, Some(Threat::Five)) => "blocks a four",
-        (Some(Threat::WinningFour), _) => "makes an open or double four",
-        (Some(Threat::FourThree), _) => "makes a four and a three",
-        (_, Some(Threat::WinningFour)) => "blocks an open three",
-        (_, Some(Threat::FourThree)) => "stops a four-three",
-        (Some(Threat::Four), _) => "makes a four",
-        (Some(Threat::DoubleThree), _) => "makes two open threes",
-        (_, Some(Threat::DoubleThree)) => "stops a double three",
-        (Some(Threat::OpenThree), _) => "makes an open three",
-        (_, Some(Threat::Four)) => "blocks a three",
-        (_, Some(Threat::OpenThree)) => "blocks an open two",
-        (None, None) if position.stones().next().is_none() => "takes the centre",
-        (None, None) => "builds the best shape",
     }
 }

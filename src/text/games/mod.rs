@@ -4,20 +4,16 @@ mod connect4;
 mod gomoku;
 
 use super::Setup;
+use super::coach::Coach;
 use super::grid::{Grid, Spot};
 use super::view::counted;
 use crate::game::Side;
+use crate::gomoku::opening::opening_name;
 use crate::record::tree::Board;
 use crate::search::Score;
 use crate::study::Studied;
 
-/// A suggested move.
-pub(crate) struct Hint {
-    pub(super) spot: Spot,
-    pub(super) text: String,
-}
-
-pub(crate) trait BoardGame: Studied + Board {
+pub(crate) trait BoardGame: Studied + Board + Coach {
     /// How a move is typed, for prompts and errors.
     const MOVE_FORM: &str;
 
@@ -28,6 +24,11 @@ pub(crate) trait BoardGame: Studied + Board {
 
     /// The game, its size and its rule.
     fn title(&self) -> String;
+
+    /// Such as "Kagetsu (D4)", if the first moves have a name.
+    fn opening_name(&self) -> Option<String> {
+        opening_name(self.as_gomoku()?)
+    }
 
     /// The stones, the last move, the winning line and Black's forbidden points.
     fn grid(&self, with_threats: bool) -> Grid;
@@ -50,6 +51,12 @@ pub(crate) trait BoardGame: Studied + Board {
 
     fn parse_move(text: &str) -> Option<Self::Move>;
 
+    fn typed_move(text: &str) -> Result<Self::Move, String> {
+        let advice =
+            || format!("{text:?} is neither {} nor a command. Type help.", Self::MOVE_FORM);
+        Self::parse_move(text).ok_or_else(advice)
+    }
+
     fn move_at(spot: Spot) -> Self::Move;
 
     /// Why a person may not play this move.
@@ -57,20 +64,6 @@ pub(crate) trait BoardGame: Studied + Board {
 
     /// What a person may want explained about the last move.
     fn remark(&self) -> Option<String>;
-
-    /// The advice in a position that is not over.
-    fn hint(&self) -> Option<Hint>;
-}
-
-/// A forced result in words, counted in the winner's moves.
-fn forced_result(score: Score) -> Option<String> {
-    match score {
-        Score::Win(1) => Some("wins".into()),
-        Score::Win(plies) => Some(format!("wins in {}", plies.div_ceil(2))),
-        Score::Loss(plies) => Some(format!("loses in {}", plies.div_ceil(2))),
-        Score::Draw => Some("draws".into()),
-        Score::Estimate(_) => None,
-    }
 }
 
 /// A score in words that say whom it favours. `colours` has the mover's first.

@@ -1,6 +1,6 @@
 //! One position in words: the board, the best moves, the threats and the forbidden points.
 
-use super::{colour, paragraph, percent, spaced, verdict};
+use super::{colour, opening, paragraph, percent, spaced, verdict};
 use crate::game::{Outcome, Side};
 use crate::gomoku::{Forbidden, Foul, Point};
 use crate::study::{Analysis, Line, Threat};
@@ -22,7 +22,8 @@ pub(crate) fn analysis<G: BoardGame>(
     let mut text = format!("{}\n{}\n", position.title(), grid.lines().join("\n"));
     let [first, second] =
         Side::BOTH.map(|side| format!("{} {}", grid.letter(side), colour::<G>(side)));
-    let _ = writeln!(text, "{first}, {second}, ( ) last move; small letters and + mark threats\n");
+    let _ = writeln!(text, "{first}, {second}, ( ) last move; small letters and + mark threats");
+    text += &(opening(position) + "\n");
     let Some(best) = lines.first() else {
         let result = match position.outcome() {
             Some(Outcome::Win(side)) => format!("{} has won", colour::<G>(side)),

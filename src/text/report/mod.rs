@@ -44,6 +44,11 @@ fn verdict<G: BoardGame>(position: &G, side: Side, score: Score) -> String {
     }
 }
 
+/// A line with the name of the opening, if it has one.
+fn opening<G: BoardGame>(position: &G) -> String {
+    position.opening_name().map(|name| format!("Opening: {name}\n")).unwrap_or_default()
+}
+
 fn spaced(items: &[impl Display]) -> String {
     strings(items).join(" ")
 }

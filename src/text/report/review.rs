@@ -1,7 +1,7 @@
 //! A reviewed game in words.
 
 use super::chart::{Sample, chart};
-use super::{colour, paragraph, spaced, verdict};
+use super::{colour, opening, paragraph, spaced, verdict};
 use crate::game::{Outcome, Side};
 use crate::gomoku::{Point, Position};
 use crate::notation::moves::strings;
@@ -16,8 +16,9 @@ use crate::text::view::counted;
 use std::fmt::Write;
 
 pub(crate) fn review<G: BoardGame>(review: &Review<G>) -> String {
+    let position = review.record.position();
     let mut text =
-        format!("{}\n{}\n", review.record.position().title(), paragraph("", &result(review)));
+        format!("{}\n{}{}\n", position.title(), paragraph("", &result(review)), opening(position));
     let samples = review.chances().enumerate().map(|(index, chance)| Sample {
         chance,
         is_forced: review.stages[index].score.is_forced(),

@@ -1,7 +1,7 @@
 //! Draws a [`Grid`] as large as fits, and tells which cell a click is on. It knows of no game or page.
 
 use super::disc::Disc;
-use super::theme::Theme;
+use super::theme::{Colours, Theme};
 use crate::text::grid::{Content, Grid, Label, Spot, Square, Tone, columns};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
@@ -184,7 +184,10 @@ impl Painter<'_> {
         let third = |is_first: bool, is_last: bool| usize::from(!is_first) + usize::from(is_last);
         let crossings = [["┌", "┬", "┐"], ["├", "┼", "┤"], ["└", "┴", "┘"]];
         let crossing = crossings[third(is_top, is_bottom)][third(is_left, is_right)];
-        self.write(at, if grid.is_star(spot) { "●" } else { crossing }, style);
+        // A dot must not pass for a small black stone.
+        let is_distinct = self.disc.is_some() || self.theme.colours == Colours::Indexed;
+        let star = if is_distinct { "●" } else { "╋" };
+        self.write(at, if grid.is_star(spot) { star } else { crossing }, style);
     }
 
     /// The large circle counts as one column, but most fonts let it reach into the next.
@@ -199,6 +202,10 @@ impl Painter<'_> {
             _ if theme.has_discs() && self.cursor == Some(spot) => theme.cursor(grid),
             square if square.is_winning => theme.winning(),
             square if theme.has_discs() && square.is_last => theme.last_move(grid),
+            square if square.is_barred => {
+                let cell = Rect { width: self.placement.pitch, ..place };
+                return self.buffer.set_style(cell, theme.barred());
+            }
             _ => return,
         };
         let width = place.width.max(1 + u16::from(theme.has_discs()));

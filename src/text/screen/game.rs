@@ -1,25 +1,26 @@
 //! The page of a game: the board, the panel beside it, and the line for typing.
 
 use super::board::Placement;
+use super::panel::{self, Buttons};
 use super::theme::Theme;
 use super::{Input, Next, Page, edit, game_page, tail};
-use crate::game::Side;
-use crate::text::command::{Command, HELP, LEGEND};
-use crate::text::grid::{Content, Spot};
+use crate::text::command::{Command, LEGEND};
+use crate::text::grid::{Content, Grid, Spot, columns};
 use crate::text::session::{Event, Session, Waiting};
-use crate::text::view::View;
+use crate::text::view::Banner;
 use crate::text::{Home, Start};
 use ratatui::Frame;
 use ratatui::crossterm::event::KeyCode;
-use ratatui::layout::{Constraint, Layout, Position, Rect};
-use ratatui::style::{Style, Stylize};
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Wrap};
 use std::time::{Duration, Instant};
 
-const PANEL_WIDTH: u16 = 30;
-const BUTTONS: [&str; 11] =
-    ["hint", "threats", "undo", "redo", "back", "next", "resign", "review", "new", "menu", "help"];
+/// The columns between the board and the panel.
+const GAP: u16 = 2;
+/// The title, the message and the prompt.
+const OTHER_ROWS: u16 = 3;
 /// Between two computers each move stays on the screen this long, so that it can be followed.
 const WATCHING_PACE: Duration = Duration::from_millis(350);
 
@@ -35,11 +36,15 @@ pub(super) struct GamePage {
     result: Option<String>,
     last_move: Instant,
     placement: Placement,
-    buttons: Vec<(Rect, &'static str)>,
+    buttons: Buttons,
+    asks_to_resign: bool,
+    /// After a key that acted at once, an Enter out of habit must not make a move too.
+    ignores_enter: bool,
 }
 
 impl GamePage {
-    pub(super) fn new(session: Box<dyn Session>) -> Self {
+    pub(super) fn new(mut session: Box<dyn Session>) -> Self {
+        session.name_levels();
         let grid = session.view().grid;
         Self {
             message: format!(
@@ -54,7 +59,9 @@ impl GamePage {
             result: None,
             last_move: Instant::now(),
             placement: Placement::default(),
-            buttons: Vec::new(),
+            buttons: Buttons::default(),
+            asks_to_resign: false,
+            ignores_enter: false,
         }
     }
 
@@ -79,6 +86,9 @@ impl GamePage {
             Ok(Command::Moves) => {
                 self.message = "Page Up and Page Down go through the list.".into();
             }
+            Ok(Command::Resign) if self.session.view().buttons.contains(&"resign") => {
+                self.asks_to_resign = true;
+            }
             Ok(command) => self.session.obey(command),
             Err(fault) => self.message = fault,
         }
@@ -97,7 +107,10 @@ impl GamePage {
                     self.message.clear();
                 }
                 Event::Said(text) => said.push(text),
-                Event::Ended(line) => self.result = Some(line),
+                Event::Ended(line) => {
+                    self.result = Some(line);
+                    self.message.clear();
+                }
             }
         }
         if !said.is_empty() {
@@ -111,48 +124,44 @@ impl GamePage {
         self.cursor.y = self.cursor.y.saturating_add_signed(dy).min(grid.height - 1);
     }
 
-    fn draw_panel(&mut self, frame: &mut Frame<'_>, area: Rect, view: &View, theme: Theme) {
-        let mut lines = Vec::new();
-        for (side, shown) in Side::BOTH.into_iter().zip(&view.sides) {
-            let stone = if theme.has_discs() { '●' } else { view.grid.letter(side) };
-            let name = Span::raw(format!(" {} ({})", shown.colour, shown.name));
-            lines.push(Line::from(vec![
-                Span::styled(if view.to_move == Some(side) { ">" } else { " " }, theme.accent()),
-                Span::styled(format!(" {stone} "), theme.stone(&view.grid, side)),
-                if view.to_move == Some(side) { name.bold() } else { name },
-            ]));
-            lines.push(Line::from(format!(" {}, {}", shown.stones, shown.clock)));
-        }
-        lines.push(Line::default());
-        lines.push(Line::styled(view.status.clone(), theme.accent()));
-        lines.extend(view.thought.clone().map(Line::from));
-        lines.extend((!self.message.is_empty()).then(|| Line::from(self.message.clone())));
-
-        let text = Paragraph::new(lines).wrap(Wrap { trim: false });
-        let rows = [
-            Constraint::Length((text.line_count(area.width) as u16 + 1).max(10)),
-            Constraint::Fill(1),
-            Constraint::Length(4),
-        ];
-        let [top, list, buttons] = Layout::vertical(rows).areas(area);
-        frame.render_widget(text, top);
-        draw_moves(frame, Rect { height: list.height.saturating_sub(1), ..list }, view);
-        self.draw_buttons(frame, buttons);
+    /// Puts the board, the panel and the lines above and below them in the middle of the window.
+    /// Returns the whole, and the panel's place.
+    fn lay_out(&mut self, window: Rect, grid: &Grid) -> (Rect, Rect) {
+        // In a narrow window the board comes first, and the panel gets what is left.
+        let least = Placement::least_width(grid).min(window.width);
+        let width = window.width.saturating_sub(panel::LEAST_WIDTH + GAP).max(least);
+        let room = Rect { width, height: window.height.saturating_sub(OTHER_ROWS), ..window };
+        let board = self.placement.refit(grid, room, self.cursor).area;
+        let whole = window.centered(
+            Constraint::Length(board.width + GAP + panel::MOST_WIDTH),
+            Constraint::Length(board.height.max(panel::LEAST_HEIGHT) + OTHER_ROWS),
+        );
+        let room = Rect { x: whole.x, y: whole.y + 1, ..room }.intersection(window);
+        self.placement = self.placement.refit(grid, room, self.cursor);
+        let (x, height) =
+            (self.placement.area.right() + GAP, whole.height.saturating_sub(OTHER_ROWS));
+        (whole, Rect::new(x, room.y, panel::MOST_WIDTH, height).intersection(whole))
     }
 
-    fn draw_buttons(&mut self, frame: &mut Frame<'_>, area: Rect) {
-        self.buttons.clear();
-        let mut at = area.as_position();
-        for word in BUTTONS {
-            let width = word.len() as u16 + 2;
-            if at.x + width > area.right() {
-                at = Position::new(area.x, at.y + 1);
-            }
-            let place = Rect::new(at.x, at.y, width, 1).intersection(area);
-            frame.render_widget(format!("[{word}]"), place);
-            self.buttons.push((place, word));
-            at.x += width + 1;
+    /// The column that a digit drops a disc in at once, where no column needs two digits.
+    fn column_of(&self, input: Input) -> Option<u8> {
+        let Input::Key(KeyCode::Char(digit @ '1'..='9')) = input else { return None };
+        let grid = self.session.view().grid;
+        (self.typed.is_empty() && grid.has_gravity && grid.width <= 9).then_some(digit as u8 - b'1')
+    }
+
+    /// Takes the answer to "Resign?". Anything but a yes is a no.
+    fn answer(&mut self, input: Input) {
+        self.message.clear();
+        let is_yes = match input {
+            Input::Key(key) => matches!(key, KeyCode::Char('y' | 'Y')),
+            Input::Click(at) => self.buttons.at(at) == Some("yes"),
+        };
+        if is_yes {
+            self.session.obey(Command::Resign);
+            self.listen();
         }
+        self.ignores_enter = true;
     }
 
     fn draw_help(&self, frame: &mut Frame<'_>, theme: Theme) {
@@ -167,7 +176,12 @@ impl GamePage {
             ),
             Line::default(),
         ];
-        lines.extend(HELP.iter().map(|(words, use_)| Line::from(format!("  {words:<14} {use_}"))));
+        lines.extend(
+            self.session
+                .help()
+                .iter()
+                .map(|(words, use_)| Line::from(format!("  {words:<14} {use_}"))),
+        );
         lines.extend([Line::default(), Line::from(LEGEND)]);
         if theme.has_discs() {
             lines.push(Line::from(
@@ -189,20 +203,6 @@ fn draw_review(frame: &mut Frame<'_>, report: &str, scrolled: &mut u16, theme: T
     frame.render_widget(text.scroll((*scrolled, 0)), body);
 }
 
-/// The part of the move list that holds the move on the board.
-fn draw_moves(frame: &mut Frame<'_>, area: Rect, view: &View) {
-    let rows = usize::from(area.height);
-    let first =
-        view.shown.saturating_sub(rows.div_ceil(2)).min(view.moves.len().saturating_sub(rows));
-    let lines = view.moves.iter().enumerate().skip(first).take(rows).map(|(index, text)| {
-        Line::styled(
-            text.as_str(),
-            if index + 1 == view.shown { Style::new().reversed() } else { Style::new() },
-        )
-    });
-    frame.render_widget(Paragraph::new(lines.collect::<Vec<_>>()), area);
-}
-
 impl Page for GamePage {
     fn draw(&mut self, frame: &mut Frame<'_>, theme: Theme) {
         if self.shows_help {
@@ -210,34 +210,42 @@ impl Page for GamePage {
         } else if let Some((report, scrolled)) = &mut self.review {
             return draw_review(frame, report, scrolled, theme);
         }
-        let view = self.session.view();
+        let mut view = self.session.view();
+        if self.asks_to_resign {
+            view.status = "Resign this game? Press y or n.".into();
+            view.choices = vec!["yes".into(), "no".into()];
+        }
         let grid = &view.grid;
-        let [title, middle, prompt] =
-            Layout::vertical([Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)])
-                .areas(frame.area());
-        frame.render_widget(Line::from(view.title.as_str()).bold(), title);
-
+        self.cursor =
+            Spot { x: self.cursor.x.min(grid.width - 1), y: self.cursor.y.min(grid.height - 1) };
         if grid.has_gravity {
             let is_free =
                 |&y: &u8| !matches!(grid.at(Spot { y, ..self.cursor }).content, Content::Stone(_));
             self.cursor.y = (0..grid.height).find(is_free).unwrap_or(grid.height - 1);
         }
-        // In a narrow window the board comes first, and the panel gets what is left.
-        let least = Placement::least_width(grid).min(middle.width);
-        let room =
-            Rect { width: middle.width.saturating_sub(PANEL_WIDTH + 2).max(least), ..middle };
-        self.placement = self.placement.refit(grid, room, self.cursor);
+        let (whole, beside) = self.lay_out(frame.area(), grid);
+        let rows = [
+            Constraint::Length(1),
+            Constraint::Fill(1),
+            Constraint::Length(1),
+            Constraint::Length(1),
+        ];
+        let [title, _, remark, prompt] = Layout::vertical(rows).areas(whole);
+        let heading = match &view.banner {
+            Some(Banner { text, mood }) => {
+                Line::styled(text.to_uppercase(), theme.banner(*mood).reversed()).centered()
+            }
+            None => Line::from(view.title.as_str()).bold(),
+        };
+        frame.render_widget(heading, title);
         let cursor = (self.session.waiting() == Waiting::Person && view.shown == view.moves.len())
             .then_some(self.cursor);
         self.placement.draw(frame.buffer_mut(), grid, cursor, theme);
-
-        let panel = Rect {
-            x: self.placement.area.right() + 2,
-            y: middle.y + 1,
-            width: PANEL_WIDTH + 14,
-            height: middle.height.min(40),
-        };
-        self.draw_panel(frame, panel.intersection(middle), &view, theme);
+        // A message has a line to itself, unless it needs more.
+        let is_short = columns(&self.message) <= remark.width.into();
+        let (short, long) = if is_short { (&*self.message, "") } else { ("", &*self.message) };
+        frame.render_widget(Line::from(short).bold(), remark);
+        self.buttons = panel::draw(frame, beside, &view, long, theme);
 
         let typed = tail(&self.typed, prompt.width.saturating_sub(3));
         let advice = if typed.is_empty() { " type a move or a command; ? for help" } else { "" };
@@ -259,18 +267,25 @@ impl Page for GamePage {
             }
             return Next::Stay;
         }
+        if std::mem::take(&mut self.ignores_enter) && input == Input::Key(KeyCode::Enter) {
+            return Next::Stay;
+        } else if std::mem::take(&mut self.asks_to_resign) {
+            self.answer(input);
+            return Next::Stay;
+        } else if let Some(x) = self.column_of(input) {
+            self.ignores_enter = true;
+            return self.obey(Ok(Command::Move((x + 1).to_string())), home);
+        }
         let is_blank = self.typed.is_empty();
         let command = match input {
-            Input::Click(at) => {
-                match (self.placement.spot_at(at), self.buttons.iter().find(|b| b.0.contains(at))) {
-                    (Some(spot), _) => {
-                        self.cursor = spot;
-                        Ok(Command::MoveAt(spot))
-                    }
-                    (None, Some((_, word))) => Command::parse(word),
-                    (None, None) => return Next::Stay,
+            Input::Click(at) => match (self.placement.spot_at(at), self.buttons.at(at)) {
+                (Some(spot), _) => {
+                    self.cursor = spot;
+                    Ok(Command::MoveAt(spot))
                 }
-            }
+                (None, Some(word)) => Command::parse(word),
+                (None, None) => return Next::Stay,
+            },
             Input::Key(KeyCode::Enter | KeyCode::Char(' ')) if is_blank => {
                 Ok(Command::MoveAt(self.cursor))
             }

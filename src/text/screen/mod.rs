@@ -4,6 +4,7 @@ mod board;
 mod disc;
 mod game;
 mod pages;
+mod panel;
 mod theme;
 
 use self::game::GamePage;

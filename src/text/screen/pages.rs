@@ -2,9 +2,10 @@
 
 use super::theme::Theme;
 use super::{Input, Next, Page, edit, game_page, tail};
+use crate::player::{BuiltIn, PlayerSpec};
 use crate::text::command::file_named;
 use crate::text::menu::{Item, store_setup, stored_setup};
-use crate::text::{Home, Setup, Start, scores};
+use crate::text::{Field, Home, Puzzles, Setup, Start, scores};
 use ratatui::Frame;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::{Constraint, Rect};
@@ -107,6 +108,7 @@ impl Page for MenuPage {
             Some(Item::New) => Next::Open(Box::new(FormPage::new(FormPurpose::NewGame, home))),
             Some(Item::Continue) => open_game(Start::Continue, home, &mut self.message),
             Some(Item::Load) => Next::Open(Box::new(LoadPage::default())),
+            Some(Item::Puzzles) => Next::Open(Box::new(PuzzlesPage::default())),
             Some(Item::Scores) => {
                 let text = scores::report(home).unwrap_or_else(|fault| fault + ".");
                 Next::Open(Box::new(TextPage { text, scrolled: 0 }))
@@ -147,7 +149,7 @@ impl FormPage {
         }
     }
 
-    fn field(&self) -> Option<crate::text::Field> {
+    fn field(&self) -> Option<Field> {
         self.setup.fields().get(self.chooser.selected.checked_sub(1)?).copied()
     }
 
@@ -174,7 +176,16 @@ impl Page for FormPage {
             } else {
                 format!("< {} >", self.setup.get(field))
             };
-            format!("{:<15}{value}", field.label())
+            let name = match (field, &self.setup.seats) {
+                (Field::First, [PlayerSpec::BuiltIn(BuiltIn::Level(level)), _])
+                | (Field::Second, [_, PlayerSpec::BuiltIn(BuiltIn::Level(level))])
+                    if !is_typing =>
+                {
+                    level.name()
+                }
+                _ => "",
+            };
+            format!("{:<15}{value} {name}", field.label()).trim_end().to_owned()
         });
         let rows: Vec<_> = [verb.into()].into_iter().chain(fields).chain(["Back".into()]).collect();
         let note = match self.field() {
@@ -223,6 +234,40 @@ impl Page for FormPage {
             _ => {}
         }
         Next::Stay
+    }
+}
+
+#[derive(Default)]
+struct PuzzlesPage {
+    chooser: Chooser,
+    message: String,
+}
+
+impl Page for PuzzlesPage {
+    fn draw(&mut self, frame: &mut Frame<'_>, theme: Theme) {
+        let labels = Puzzles::offered().into_iter().map(|(label, _)| label).chain(["Back"]);
+        let rows: Vec<_> =
+            (1..).zip(labels).map(|(number, label)| format!("{number}. {label}")).collect();
+        let note = if self.message.is_empty() {
+            "Find the win, against the best defence."
+        } else {
+            &self.message
+        };
+        self.chooser.draw(frame, theme, "Puzzles", &rows, note);
+    }
+
+    fn handle(&mut self, input: Input, home: &Home) -> Next {
+        let offered = Puzzles::offered();
+        let index = match input {
+            Input::Key(KeyCode::Esc) => offered.len(),
+            Input::Key(KeyCode::Char(key @ '1'..='9')) => key as usize - '1' as usize,
+            _ if self.chooser.handle(input, offered.len() + 1) => self.chooser.selected,
+            _ => return Next::Stay,
+        };
+        match offered.into_iter().nth(index) {
+            Some((_, puzzles)) => open_game(Start::Puzzles(puzzles), home, &mut self.message),
+            None => Next::Menu(String::new()),
+        }
     }
 }
 

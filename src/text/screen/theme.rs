@@ -2,6 +2,7 @@
 
 use crate::game::Side;
 use crate::text::grid::{Grid, Tone};
+use crate::text::view::Mood;
 use ratatui::style::{Color, Style};
 use std::env;
 
@@ -102,6 +103,8 @@ impl Theme {
             Tone::Plain => return self.coordinates(grid).bold(),
             Tone::Best => self.colour(51, Color::LightCyan),
             Tone::Good => self.colour(151, Color::Green),
+            // Red would pass for a pink disc.
+            Tone::Bad if grid.has_gravity => self.colour(245, Color::Gray),
             Tone::Bad => self.colour(210, Color::LightRed),
         };
         let style = Style::new().fg(self.colour(16, Color::Black)).bg(ground);
@@ -138,6 +141,21 @@ impl Theme {
         let indexed = if grid.has_gravity { 220 } else { 114 };
         Style::new()
             .bg(self.colour(indexed, if grid.has_gravity { Color::Yellow } else { Color::Green }))
+    }
+
+    /// What lies where the opening rule allows no stone.
+    pub(super) fn barred(self) -> Style {
+        Style::new().bg(self.colour(137, Color::DarkGray))
+    }
+
+    /// The news that a game or a puzzle has ended.
+    pub(super) fn banner(self, mood: Mood) -> Style {
+        let colour = match mood {
+            Mood::Won => self.colour(77, Color::Green),
+            Mood::Lost => self.colour(203, Color::Red),
+            Mood::Neutral => self.colour(220, Color::Yellow),
+        };
+        Style::new().fg(colour).bold()
     }
 
     pub(super) fn accent(self) -> Style {

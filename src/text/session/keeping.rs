@@ -3,11 +3,12 @@
 use super::Session;
 use super::loading::Library;
 use super::state::State;
-use crate::game::Outcome;
+use crate::game::{Outcome, Side};
 use crate::record::formats::{Format, StoredGame, write};
 use crate::record::{Ending, Reason, Record, Tree};
 use crate::text::games::BoardGame;
 use crate::text::home::{Kept, Unfinished};
+use crate::text::puzzles::remember_game;
 use crate::text::scores::{Finished, Results, Winner};
 use std::path::PathBuf;
 
@@ -62,7 +63,8 @@ impl<G: BoardGame> State<G> {
         }
         let finished = Finished {
             game: G::KIND,
-            players: self.context.setup.seats.clone(),
+            players: Side::BOTH
+                .map(|side| self.context.setup.seats[self.record.seat_of(side)].clone()),
             winner: if let Outcome::Win(side) = ending.outcome {
                 Winner::of(side)
             } else {
@@ -74,11 +76,17 @@ impl<G: BoardGame> State<G> {
         };
         let stored = self.context.home.update(|Results { results }| results.push(finished));
         self.note_storage(stored, "This result is not in the scores.");
+        if self.has_person() {
+            let people = Side::BOTH.map(|side| self.is_person(side));
+            let game = G::into_any(self.record.before_any_pass());
+            let stored = remember_game(&self.context.home, &game, people);
+            self.note_storage(stored, "This game gives no puzzles.");
+        }
     }
 
     fn record_to_save(&self) -> Record<G> {
         let mut record = self.record.clone();
-        record.players.clone_from(&self.names);
+        record.players = Side::BOTH.map(|side| self.names[record.seat_of(side)].clone());
         record
     }
 

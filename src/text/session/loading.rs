@@ -2,11 +2,12 @@
 
 use super::state::State;
 use super::{Context, Session};
+use crate::game::Side;
 use crate::notation;
 use crate::player::PlayerSpec;
 use crate::record::formats::{Source, fits_a_record, overruled, protect_source};
 use crate::record::tree::{Board, TooLarge, with_tree};
-use crate::record::{AnyRecord, AnyTree, Assumptions, NodeId, Property, Record, Tree};
+use crate::record::{AnyRecord, AnyTree, Assumptions, NodeId, Note, Property, Record, Tree};
 use crate::storage::text::encoding_named;
 use crate::text::command::file_named;
 use crate::text::games::BoardGame;
@@ -81,14 +82,14 @@ impl Request {
 
         let others = has_others
             .then(|| format!("This is game {number} of the file; --game N opens another."));
-        let doubts = game.warning.iter().chain(&game.doubts).map(ToString::to_string);
-        let notes = others.into_iter().chain(doubts).collect();
+        let notes = others.into_iter().chain(game.doubts.iter().map(ToString::to_string)).collect();
+        let cut = game.warning.map(|warning| warning.to_string());
         match (game.record, game.tree) {
             (AnyRecord::Gomoku(record), AnyTree::Gomoku(tree)) => {
-                self.begin(home, record, tree, notes)
+                self.begin(home, record, tree, notes, cut)
             }
             (AnyRecord::Connect4(record), AnyTree::Connect4(tree)) => {
-                self.begin(home, record, tree, notes)
+                self.begin(home, record, tree, notes, cut)
             }
             _ => unreachable!("a record is of its tree's game"),
         }
@@ -101,9 +102,13 @@ impl Request {
         home: &Home,
         mut record: Record<G>,
         tree: Tree<G>,
-        notes: Vec<String>,
+        mut notes: Vec<String>,
+        cut: Option<String>,
     ) -> Result<Box<dyn Session>, String> {
         let path = matches!(self.source, Source::File(_)).then(|| self.source.name().into());
+        let read = record.moves().len();
+        play_on_through_passes(&mut record, &tree);
+        notes.extend(cut.filter(|_| record.moves().len() == read));
         let library = Library { tree, main_line: record.clone(), path };
         let mut seats = record.players.each_ref().map(|name| PlayerSpec::for_recorded(name));
         for ((seat, name), chosen) in seats.iter_mut().zip(&mut record.players).zip(self.seats) {
@@ -111,6 +116,7 @@ impl Request {
                 (*name, *seat) = (chosen.name(), chosen);
             }
         }
+        let seats = Side::BOTH.map(|seat| seats[record.seat_of(seat)].clone());
         let fresh = Context::new(home, Setup { seats, ..self.setup }, self.seed);
         let context = Context { helped: true, scored: record.ending().is_some(), ..fresh };
         let mut state = State::new(record, context)?;
@@ -131,6 +137,23 @@ impl Request {
     }
 }
 
+/// A record that is read stops before a pass, for the sake of the engine's tools. Play need not.
+fn play_on_through_passes<G: BoardGame>(record: &mut Record<G>, tree: &Tree<G>) {
+    let nodes =
+        tree.main_line().skip_while(|&id| id != tree.start()).skip(1).map(|id| tree.node(id));
+    let plies = nodes.take_while(|node| !node.sets_up()).filter_map(|node| node.ply);
+    let mut whole = record.clone();
+    let is_legal = plies.skip(record.moves().len()).all(|ply| {
+        let played =
+            ply.played.or(G::pass()).filter(|_| ply.side == whole.position().side_to_move());
+        played.is_some_and(|played| whole.play(played, Note::default()).is_ok())
+    });
+    if is_legal && whole.moves().len() > record.moves().len() {
+        tree.ending.iter().for_each(|ending| whole.declare(ending.clone()));
+        *record = whole;
+    }
+}
+
 /// The tree that a game was loaded from.
 pub(super) struct Library<G: Board> {
     tree: Tree<G>,
@@ -147,7 +170,9 @@ impl<G: Board> Library<G> {
     pub(super) fn with(&self, record: &Record<G>) -> Result<Tree<G>, TooLarge> {
         let (mut tree, old) = (self.tree.clone(), &self.main_line);
         tree.players.clone_from(&record.players);
-        if (record.position(), record.ending()) != (old.position(), old.ending()) {
+        if (record.position(), record.ending(), record.ruled_opening())
+            != (old.position(), old.ending(), old.ruled_opening())
+        {
             tree.set_main_line(record)?;
         }
         Ok(tree)

@@ -3,17 +3,19 @@
 mod describe;
 mod keeping;
 mod loading;
+mod opening;
+mod retry;
 mod reviewing;
 mod state;
 
 pub(crate) use loading::Request;
 
 use self::state::State;
-use super::command::Command;
+use super::command::{Command, Help};
 use super::games::BoardGame;
 use super::home::{Kept, Unfinished};
 use super::view::View;
-use super::{Home, Setup};
+use super::{Home, Puzzles, Setup};
 use crate::game::GameKind;
 use crate::player::PlayerSpec;
 use crate::record::{AnyRecord, PartOf, Record, with_record};
@@ -30,6 +32,7 @@ pub(crate) enum Start {
     Load(PathBuf),
     /// A game that the command line names.
     Open(Box<Request>),
+    Puzzles(Puzzles),
 }
 
 /// Something that the front end should tell.
@@ -59,6 +62,11 @@ pub(super) enum Waiting {
 /// A game of either kind.
 pub(super) trait Session {
     fn view(&self) -> View;
+
+    /// From now on it calls the levels by their names. Scripts need `level:N`.
+    fn name_levels(&mut self) {}
+
+    fn help(&self) -> Help;
 
     fn waiting(&self) -> Waiting;
 
@@ -103,14 +111,10 @@ impl Start {
     pub(super) fn begin(self, home: &Home) -> Result<Box<dyn Session>, String> {
         match self {
             Self::New(setup, seed) => {
-                let mut record = match setup.kind {
-                    GameKind::Gomoku => Record::new(gomoku::Position::empty_board(&setup)).into(),
-                    GameKind::Connect4 => {
-                        Record::new(connect4::Position::empty_board(&setup)).into()
-                    }
+                let record = match setup.kind {
+                    GameKind::Gomoku => new_record::<gomoku::Position>(&setup)?.into(),
+                    GameKind::Connect4 => new_record::<connect4::Position>(&setup)?.into(),
                 };
-                let names = setup.seats.each_ref().map(PlayerSpec::name);
-                with_record!(&mut record, |record| record.players = names);
                 open(record, Context::new(home, setup, seed))
             }
             Self::Continue => {
@@ -126,8 +130,16 @@ impl Start {
             }
             Self::Load(words) => Request::typed(words)?.open(home),
             Self::Open(request) => request.open(home),
+            Self::Puzzles(puzzles) => puzzles.begin(home),
         }
     }
+}
+
+fn new_record<G: BoardGame>(setup: &Setup) -> Result<Record<G>, String> {
+    let mut record = Record::new(G::empty_board(setup));
+    record.players = setup.seats.each_ref().map(PlayerSpec::name);
+    let rule = setup.opening_rule.filter(|_| G::KIND == GameKind::Gomoku);
+    rule.map_or(Ok(()), |rule| record.begin_opening(rule)).map(|()| record)
 }
 
 fn open(record: AnyRecord, context: Context) -> Result<Box<dyn Session>, String> {

@@ -1,16 +1,21 @@
 //! The state of one game, and how commands and moves change it.
 
 use super::loading::Library;
-use super::reviewing::Reviewing;
-use super::{Context, Event, Session, Waiting};
+use super::reviewing::{Finding, Reviewing};
+use super::{Context, Event, Session, Waiting, new_record};
 use crate::game::{Outcome, Side};
+use crate::gomoku::Rule;
+use crate::gomoku::opening::Opening;
 use crate::notation::printable;
-use crate::player::{PlayerSpec, Terms};
-use crate::record::{Ending, Note, Reason, Record};
+use crate::player::external::check_rule;
+use crate::player::{PlayerConfig, PlayerSpec, Terms};
+use crate::record::{Ending, Reason, Record};
 use crate::search::{Report, StopSignal};
-use crate::text::command::Command;
+use crate::text::coach::Hint;
+use crate::text::command::{Command, GAME_HELP, Help};
 use crate::text::games::BoardGame;
-use crate::text::grid::Spot;
+use crate::text::human::Decision;
+use crate::text::report;
 use crate::text::turn::{Computer, Turn};
 use crate::text::view::View;
 use std::path::PathBuf;
@@ -21,27 +26,29 @@ use std::time::Duration;
 const COMPUTER_TOLERANCE: Duration = Duration::from_secs(1);
 const EXTERNAL_TURN: Duration = Duration::from_secs(1);
 
+#[allow(clippy::struct_excessive_bools, reason = "they are independent")]
 pub(super) struct State<G: BoardGame> {
     pub(super) record: Record<G>,
-    /// The players' names as they are saved. Those shown are cut to fit, and never empty.
+    /// The players' names by seat, as they are saved. Those shown are cut to fit, and never empty.
     pub(super) names: [String; 2],
     /// What was loaded, if the game was.
     pub(super) library: Option<Library<G>>,
     pub(super) context: Context,
-    /// There is none where a person plays.
+    /// By seat, which a swap does not change. There is none where a person plays.
     computers: [Option<Computer<G>>; 2],
     pub(super) turn: Option<Turn<G>>,
     pub(super) reviewing: Option<Reviewing>,
     pub(super) paused: bool,
     /// What the person to move had used before a pause.
     pub(super) used_before_pause: Duration,
-    /// The moves taken back, the latest first to be played again, and whether each was given.
-    undone: Vec<(G::Move, Note, bool)>,
+    /// The game as it stood before each undo, the latest last.
+    undone: Vec<Record<G>>,
     /// How many moves the board shows, while stepping through the game.
     pub(super) shown: Option<usize>,
-    pub(super) hint: Option<Spot>,
+    pub(super) hint: Option<Hint>,
     pub(super) shows_threats: bool,
     pub(super) shows_numbers: bool,
+    pub(super) names_levels: bool,
     /// The latest report, and the side that made it.
     pub(super) thought: Option<(Side, Report<G::Move>)>,
     /// The file that this game was last saved to, which may be replaced without asking.
@@ -54,10 +61,17 @@ pub(super) struct State<G: BoardGame> {
 impl<G: BoardGame> State<G> {
     pub(super) fn new(mut record: Record<G>, mut context: Context) -> Result<Self, String> {
         record.position().describe_in(&mut context.setup);
-        let shown = context.setup.seats.each_ref().map(PlayerSpec::name);
-        let names = std::mem::replace(&mut record.players, shown);
+        context.setup.opening_rule = record.ruled_opening().map(Opening::rule);
+        let names = Side::BOTH.map(|seat| record.players[record.seat_of(seat)].clone());
+        record.players = Side::BOTH.map(|side| context.setup.seats[record.seat_of(side)].name());
         let computer = |seat: &PlayerSpec| {
-            let player = seat.config()?.map(|config| config.player(&StopSignal::default()));
+            let mut config = seat.config()?;
+            if let Some(PlayerConfig::Program(launch)) = &mut config {
+                launch.may_pass = context.setup.rule == Rule::Renju;
+                let known = record.unfinished_opening().map_or(Ok(()), |it| check_rule(it.rule()));
+                known.map_err(|cause| format!("{} cannot play: {cause}", seat.name()))?;
+            }
+            let player = config.map(|config| config.player(&StopSignal::default()));
             Ok::<_, String>(player.map(|player| Arc::new(Mutex::new(player))))
         };
         let state = Self {
@@ -75,6 +89,7 @@ impl<G: BoardGame> State<G> {
             hint: None,
             shows_threats: false,
             shows_numbers: false,
+            names_levels: false,
             thought: None,
             saved_to: None,
             faults: Vec::new(),
@@ -84,13 +99,13 @@ impl<G: BoardGame> State<G> {
     }
 
     fn ready_computers(&self) -> Result<(), String> {
-        for side in Side::BOTH {
-            let Some(computer) = &self.computers[side] else { continue };
-            let seed = self.context.seed.wrapping_mul(2).wrapping_add(side as u64);
+        for seat in Side::BOTH {
+            let Some(computer) = &self.computers[seat] else { continue };
+            let seed = self.context.seed.wrapping_mul(2).wrapping_add(seat as u64);
             let mut computer = computer.lock().unwrap_or_else(PoisonError::into_inner);
             let ready = computer.new_game(&self.record.position_after(0), seed);
             ready.map_err(|fault| {
-                format!("{} cannot play: {}", self.record.players[side], fault.detail)
+                format!("{} cannot play: {}", self.context.setup.seats[seat].name(), fault.detail)
             })?;
         }
         Ok(())
@@ -100,12 +115,13 @@ impl<G: BoardGame> State<G> {
         self.events.push(Event::Said(printable(text.as_ref()).into()));
     }
 
+    /// The colour whose holder must move, or take a step of the opening.
     pub(super) fn mover(&self) -> Side {
-        self.record.position().side_to_move()
+        self.record.side_to_act()
     }
 
-    fn is_person(&self, side: Side) -> bool {
-        self.computers[side].is_none()
+    pub(super) fn is_person(&self, side: Side) -> bool {
+        self.computers[self.record.seat_of(side)].is_none()
     }
 
     pub(super) fn is_over(&self) -> bool {
@@ -116,7 +132,8 @@ impl<G: BoardGame> State<G> {
         if self.turn.is_some() || self.paused || self.is_over() {
             return;
         }
-        let (setup, computer) = (&self.context.setup, self.computers[self.mover()].clone());
+        let seat = self.record.seat_of(self.mover());
+        let (setup, computer) = (&self.context.setup, self.computers[seat].clone());
         let unused =
             |limit: Option<Duration>| limit.map(|time| time.saturating_sub(self.used_before_pause));
         let mut terms = Terms {
@@ -125,7 +142,7 @@ impl<G: BoardGame> State<G> {
             tolerance: if computer.is_some() { COMPUTER_TOLERANCE } else { Duration::ZERO },
             ..Terms::default()
         };
-        let is_external = matches!(setup.seats[self.mover()], PlayerSpec::Command(_));
+        let is_external = matches!(setup.seats[seat], PlayerSpec::Command(_));
         if is_external && setup.turn_time.or(setup.game_time).is_none() {
             // Left to themselves, some engines think for minutes. This is advice, not a limit.
             (terms.turn_time, terms.tolerance) = (Some(EXTERNAL_TURN), Duration::from_secs(86_400));
@@ -138,12 +155,23 @@ impl<G: BoardGame> State<G> {
         let Some(mut turn) = self.turn.take() else { return };
         let (side, moves_before) = (self.mover(), self.record.moves().len());
         let Some(record) = turn.work.finish() else { return };
-        self.record = record;
+        let before = std::mem::replace(&mut self.record, record);
         self.thought = turn.latest_report().map(|report| (side, report)).or(self.thought.take());
-        if self.record.moves().len() > moves_before {
+        if let Some(steps) = self.describe_steps_since(&before) {
+            self.undone.clear();
+            // What a computer chose must be read, and what a person did is on the board.
+            self.events.push(if turn.is_a_persons() {
+                Event::Moved(steps)
+            } else {
+                Event::Said(steps)
+            });
+        } else if self.record.moves().len() > moves_before {
             self.charge_time_before_pause();
             self.undone.clear();
-            self.events.push(Event::Moved(self.describe_last_move()));
+            let (moved, played) =
+                (self.describe_last_move(), self.record.position().moves().last());
+            let is_a_pass = played.copied() == G::pass();
+            self.events.push(if is_a_pass { Event::Said(moved) } else { Event::Moved(moved) });
         }
         self.changed();
     }
@@ -153,17 +181,12 @@ impl<G: BoardGame> State<G> {
             && let Some((played, mut note)) = self.record.undo()
         {
             note.time = note.time.map(|time| time + self.used_before_pause);
-            self.replay(played, note);
+            self.record.play(played, note).expect("it was just played");
         }
     }
 
-    fn replay(&mut self, played: G::Move, note: Note) {
-        let replayed = self.record.play(played, note);
-        debug_assert!(replayed.is_ok(), "a move that was taken back can be played again");
-    }
-
     /// Follows any change to the record: tells of it, stores it, and starts the next turn.
-    fn changed(&mut self) {
+    pub(super) fn changed(&mut self) {
         (self.turn, self.shown, self.hint, self.used_before_pause) =
             (None, None, None, Duration::ZERO);
         self.reviewing = None;
@@ -172,7 +195,12 @@ impl<G: BoardGame> State<G> {
         self.tell_notes();
         if let Some(ending) = self.record.ending() {
             if self.has_person() {
-                self.say("Type review to see where the game was decided.");
+                let retry = if self.beaten_person().is_some() {
+                    ", or retry to try again from your mistake"
+                } else {
+                    ""
+                };
+                self.say(format!("Type review to see where the game was decided{retry}."));
             }
             self.events.push(Event::Ended(self.result_line(&ending)));
             self.add_to_scores(&ending);
@@ -181,7 +209,8 @@ impl<G: BoardGame> State<G> {
         self.start_turn();
     }
 
-    fn play(&mut self, chosen: G::Move) -> Result<(), String> {
+    /// Refuses a move or a step unless it is a person's turn.
+    pub(super) fn check_turn(&self) -> Result<(), String> {
         if self.is_over() {
             return Err("The game is over. Type new, undo or menu.".into());
         } else if self.shown.is_some() {
@@ -193,60 +222,63 @@ impl<G: BoardGame> State<G> {
                 "It is not your turn."
             }
             .into());
-        } else if let Some(refusal) = self.record.position().refusal(chosen) {
-            return Err(format!("Refused: {refusal}."));
         }
-        self.paused = false;
-        self.start_turn();
-        self.turn.iter().for_each(|turn| turn.submit(chosen));
-        self.finish_turn();
         Ok(())
     }
 
-    /// Whether undo and redo stop here: at a person's turn, or anywhere between two computers.
-    fn is_resting_point(&self) -> bool {
-        self.is_person(self.mover()) || !self.has_person()
+    fn play(&mut self, chosen: G::Move) -> Result<(), String> {
+        self.check_turn()?;
+        if let Some(refusal) = self.record.position().refusal(chosen) {
+            return Err(format!("Refused: {refusal}."));
+        }
+        self.submit(Decision::Move(chosen));
+        Ok(())
+    }
+
+    pub(super) fn submit(&mut self, decision: Decision<G::Move>) {
+        (self.paused, self.reviewing) = (false, None);
+        self.start_turn();
+        if let Some(turn) = &self.turn {
+            turn.submit(decision);
+        }
+        self.finish_turn();
     }
 
     fn undo(&mut self) -> Result<(), String> {
-        // A resignation or a timeout is taken back on its own.
-        let was_declared = self.is_over() && self.record.position().outcome().is_none();
-        let can_go_back =
-            self.record.moves().any(|(side, ..)| self.is_person(side) || !self.has_person());
-        if was_declared {
-            self.record.withdraw_ending();
-        } else if can_go_back {
-            self.turn = None;
-            let given = self.record.opening_length();
-            while let Some((played, note)) = self.record.undo() {
-                self.undone.push((played, note, self.record.moves().len() < given));
-                if self.is_resting_point() {
+        let mut earlier = self.record.clone();
+        if self.is_over() && earlier.position().outcome().is_none() {
+            // A resignation or a timeout is taken back on its own.
+            earlier.withdraw_ending();
+        } else {
+            // It goes back to a person's turn, or by one move between two computers.
+            let is_a_computers =
+                |it: &Record<G>| self.computers[it.seat_of(it.side_to_act())].is_some();
+            loop {
+                if !earlier.take_back() {
+                    return Err("There is nothing to undo.".into());
+                } else if !is_a_computers(&earlier) || !self.has_person() {
                     break;
                 }
             }
-        } else {
-            return Err("There is nothing to undo.".into());
+        }
+        self.go_back_to(earlier);
+        Ok(())
+    }
+
+    pub(super) fn go_back_to(&mut self, earlier: Record<G>) {
+        self.turn = None;
+        let mut later = std::mem::replace(&mut self.record, earlier);
+        later.withdraw_ending();
+        if later != self.record {
+            self.undone.push(later);
         }
         (self.context.helped, self.thought) = (true, None);
         self.paused = !self.has_person();
         self.changed();
-        Ok(())
     }
 
     fn redo(&mut self) -> Result<(), String> {
-        if self.undone.is_empty() {
-            return Err("There is nothing to redo.".into());
-        }
-        self.turn = None;
-        while let Some((played, note, was_given)) = self.undone.pop() {
-            self.replay(played, note);
-            if was_given {
-                self.record.end_opening();
-            }
-            if self.is_resting_point() {
-                break;
-            }
-        }
+        self.record = self.undone.pop().ok_or("There is nothing to redo.")?;
         self.changed();
         Ok(())
     }
@@ -261,11 +293,12 @@ impl<G: BoardGame> State<G> {
     }
 
     fn give_hint(&mut self) -> Result<(), String> {
-        let hint = self.shown_position().hint().ok_or("The game is over.")?;
+        let hint = self.opening_hint().or_else(|| self.shown_position().hint());
+        let hint = hint.ok_or("The game is over.")?;
         self.context.helped |= !self.is_over();
-        self.hint = Some(hint.spot);
         self.events.push(Event::Changed);
         self.say(format!("Hint: {}.", hint.text));
+        self.hint = Some(hint);
         self.keep();
         Ok(())
     }
@@ -275,7 +308,8 @@ impl<G: BoardGame> State<G> {
             return Err("The game is not over. To review it so far, type pause first.".into());
         }
         self.context.helped |= !self.is_over();
-        self.reviewing = Some(Reviewing::start(self.record.clone()));
+        self.reviewing =
+            Some(Reviewing::start(&self.record, |review| Finding::Report(report::review(review))));
         self.say("Reviewing the game.");
         self.keep();
         Ok(())
@@ -313,11 +347,15 @@ impl<G: BoardGame> State<G> {
     }
 
     /// Starts again. The game that is left behind stays among the unfinished ones.
-    fn new_game(&mut self) -> Result<(), String> {
+    fn new_game(&mut self, changes_seats: bool) -> Result<(), String> {
         self.turn = None;
-        let (players, old) = (self.record.players.clone(), &self.context);
-        self.record = Record::new(G::empty_board(&old.setup));
-        (self.record.players, self.library) = (players, None);
+        if changes_seats {
+            self.context.setup.seats.reverse();
+            self.computers.reverse();
+            self.names.reverse();
+        }
+        let old = &self.context;
+        (self.record, self.library) = (new_record(&old.setup)?, None);
         self.context = Context::new(&old.home, old.setup.clone(), Some(old.seed.wrapping_add(1)));
         (self.undone, self.thought, self.saved_to, self.shows_threats) =
             (Vec::new(), None, None, false);
@@ -335,6 +373,14 @@ impl<G: BoardGame> State<G> {
 impl<G: BoardGame> Session for State<G> {
     fn view(&self) -> View {
         self.describe()
+    }
+
+    fn name_levels(&mut self) {
+        self.names_levels = true;
+    }
+
+    fn help(&self) -> Help {
+        GAME_HELP
     }
 
     fn waiting(&self) -> Waiting {
@@ -355,9 +401,12 @@ impl<G: BoardGame> Session for State<G> {
     }
 
     fn advance(&mut self) {
-        if let Some(report) = self.reviewing.as_mut().and_then(Reviewing::take_report) {
+        if let Some(finding) = self.reviewing.as_mut().and_then(Reviewing::take_finding) {
             self.reviewing = None;
-            self.events.push(Event::Reviewed(report));
+            match finding {
+                Finding::Report(report) => self.events.push(Event::Reviewed(report)),
+                Finding::Mistake(mistake) => self.go_back_to_mistake(mistake),
+            }
         }
         if let Some(report) = self.turn.as_ref().and_then(Turn::latest_report) {
             self.thought = Some((self.mover(), report));
@@ -369,19 +418,23 @@ impl<G: BoardGame> Session for State<G> {
     }
 
     fn obey(&mut self, command: Command) {
+        let is_opening = self.record.unfinished_opening().is_some();
         let done = match command {
-            Command::Move(text) => G::parse_move(&text)
-                .ok_or_else(|| {
-                    format!("{text:?} is neither {} nor a command. Type help.", G::MOVE_FORM)
-                })
-                .and_then(|chosen| self.play(chosen)),
+            Command::Move(text) if is_opening => self.take_typed_step(&text),
+            Command::MoveAt(spot) if is_opening => {
+                self.take_typed_step(&G::move_at(spot).to_string())
+            }
+            Command::Move(text) => G::typed_move(&text).and_then(|chosen| self.play(chosen)),
             Command::MoveAt(spot) => self.play(G::move_at(spot)),
             Command::Hint => self.give_hint(),
             Command::Review => self.start_review(),
             Command::Undo => self.undo(),
             Command::Redo => self.redo(),
             Command::Resign => self.resign(),
-            Command::New => self.new_game(),
+            Command::New => self.new_game(false),
+            Command::Rematch => self.new_game(true),
+            Command::Retry => self.look_for_mistake(),
+            Command::Solution | Command::Skip => Err("That is for puzzles. Type help.".into()),
             Command::Save { path, replace } => self.save(path, replace),
             Command::Threats => return self.toggle_threats(),
             Command::Numbers => return self.toggle_numbers(),

@@ -42,6 +42,11 @@ pub(crate) fn page(title: &str, sections: &str) -> String {
 /// One game. `comments` are its file's own, each with the number of its move.
 pub(crate) fn section<G: BoardGame>(review: &Review<G>, comments: &[(usize, String)]) -> String {
     let (title, tree) = (review.record.position().title(), Tree::of(&review.record));
+    let title = review
+        .record
+        .position()
+        .opening_name()
+        .map_or(title.clone(), |name| format!("{title}. Opening: {name}"));
     let mut board = Diagram::of(&tree, tree.end_of_line(NodeId::ROOT));
     for index in 0..review.stages.len() {
         if let Some(better) = review.better_move(index) {

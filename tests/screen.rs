@@ -173,7 +173,8 @@ fn the_menu_leads_to_a_game_and_its_score() {
     terminal.press(&format!("1{RIGHT} 1\r 1 1"));
     terminal.see("green (Ann) wins");
     terminal.see("GREEN WINS");
-    terminal.click_on("[menu]");
+    // The buttons move when a game ends, and this frame may be only half drawn.
+    terminal.press("menu\r");
     terminal.click_on("Scores");
     terminal.see("green 1 win, pink 0 wins");
 }
@@ -235,7 +236,10 @@ fn a_review_fills_the_screen_scrolls_and_returns_to_the_game() {
     terminal.press(&DOWN.repeat(99));
     terminal.see("Move 8, pink in column 3: ");
     terminal.press("x");
-    terminal.see("[review]");
+    terminal.click_on("[review]");
+    terminal.see("s studies it");
+    terminal.press("s");
+    terminal.see("8:3+");
 }
 
 #[test]
@@ -280,4 +284,29 @@ fn levels_have_names_and_the_menu_leads_to_puzzles() {
     terminal.click_on("[solution]");
     terminal.click_on("[next puzzle]");
     terminal.see("0 of 1 solved");
+}
+
+#[test]
+fn the_study_board_takes_keys_clicks_and_pasted_text() {
+    let mut terminal = Terminal::run("study gomoku --no-database", &[]);
+    terminal.see("depth ");
+    terminal.press("\x1b[200~(;GM[4];B[hh]\r(;W[hg]C[first])(;W[ig]))\x1b[201~");
+    terminal.see("pasted game");
+    terminal.press(&format!("{RIGHT}{RIGHT}\x05{LEFT}{LEFT}{LEFT}{LEFT}{LEFT}the \r"));
+    terminal.see("(unsaved)");
+    terminal.see("the first");
+    terminal.press(DOWN);
+    let (x, y) = terminal.see("2.i9+");
+    terminal.click((4, 2));
+    terminal.see("3.a15");
+    terminal.click((x, y));
+    terminal.see("Next: a15");
+    terminal.press("\x1a\x1a\x19\x0f");
+    terminal.see("Open: ");
+    for (columns, rows) in [(2, 2), (40, 9), (80, 24)] {
+        terminal.resize(columns, rows);
+    }
+    terminal.press("\r\x03");
+    terminal.assert_ends_restored(&fresh_modes());
+    terminal.see("The unsaved work is kept");
 }

@@ -1,7 +1,8 @@
-//! `flagstone analyze` and `flagstone review`, as a user or a script meets them.
+//! `flagstone analyze`, `review` and `study`, as a user or a script meets them.
 #![cfg(feature = "cli")]
 
 mod common;
+mod study_board;
 
 use flagstone::connect4::{self, Solver};
 use flagstone::game::{Game, Outcome, Side};

@@ -2,7 +2,7 @@
 
 use super::Finish;
 use super::games::{Origin, Uses, Visit, each_game};
-use super::study::{Options, Printer};
+use super::reporting::{Options, Printer};
 use crate::game::GameKind;
 use crate::record::formats::{Entry, Source};
 use crate::record::{AnyRecord, Record, with_record};

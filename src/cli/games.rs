@@ -40,6 +40,10 @@ impl FileOptions {
         Assumptions { rule: self.rule, size: self.size, encoding: self.encoding }
     }
 
+    pub(super) fn game(&self) -> Option<NonZeroUsize> {
+        self.game
+    }
+
     /// Whether `--game` was given.
     pub(super) fn takes_one(&self) -> bool {
         self.game.is_some()

@@ -19,6 +19,7 @@ mod play;
 mod prove;
 mod puzzles;
 mod rate;
+mod reporting;
 mod review;
 mod selfplay;
 mod solve;
@@ -58,6 +59,8 @@ enum Command {
     Analyze(analyze::Arguments),
     /// Go through a game: the move that lost it, the missed wins, and what to play instead
     Review(review::Arguments),
+    /// Study a game or a library: variations, the engine's lines, proofs and a database
+    Study(study::Arguments),
     /// Solve a Gomoku problem: find a forced win, and write its proof
     Prove(prove::Arguments),
     /// Check a proof against every legal defence
@@ -104,6 +107,7 @@ pub fn main() -> ExitCode {
             Command::Scores => play::show_scores(),
             Command::Analyze(arguments) => analyze::run(&arguments),
             Command::Review(arguments) => review::run(&arguments),
+            Command::Study(arguments) => study::run(&arguments),
             Command::Prove(arguments) => prove::run(&arguments),
             Command::Verify(arguments) => verify::run(&arguments),
             Command::Bench(arguments) => bench::run(&arguments),

@@ -5,6 +5,7 @@ use super::lines::Input;
 use crate::game::GameKind;
 use crate::player::PlayerSpec;
 use crate::storage::text::encoding_named;
+use crate::text::study::Study;
 use crate::text::{Field, Home, Request, Setup, Start, plain, scores, screen};
 use clap::ValueEnum;
 use encoding_rs::Encoding;
@@ -74,7 +75,7 @@ pub(super) struct Arguments {
     front_end: FrontEnd,
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub(super) struct FrontEnd {
     /// Print the board and prompt line by line, even on a terminal
     #[arg(long)]
@@ -155,17 +156,31 @@ pub(super) fn run(arguments: &Arguments) -> Finish {
 impl FrontEnd {
     /// Plays the game that `start` begins, or with none, shows the menu.
     pub(super) fn open(&self, start: Option<Start>) -> Finish {
-        let is_typed = io::stdin().is_terminal();
-        let is_dumb = std::env::var_os("TERM")
-            .map_or(!cfg!(windows), |term| term == "dumb" || term.is_empty());
-        if self.plain || is_dumb || !is_typed || !io::stdout().is_terminal() {
-            let lines = Input::new(io::stdin())
-                .map(|line| line.unwrap_or_else(|fault| format!("({fault})")));
-            plain::run(&Home::find(), start, lines, is_typed)?;
-        } else {
-            screen::run(&Home::find(), start)?;
+        match self.plain_input() {
+            Some(lines) => plain::run(&Home::find(), start, lines, io::stdin().is_terminal())?,
+            None => screen::run(&Home::find(), start)?,
         }
         Ok(ExitCode::SUCCESS)
+    }
+
+    pub(super) fn study(&self, study: Study) -> Finish {
+        match self.plain_input() {
+            Some(lines) => {
+                plain::run_study(&Home::find(), study, lines, io::stdin().is_terminal())?;
+            }
+            None => screen::run_study(&Home::find(), study)?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    /// The lines for the plain front end, unless the full screen can be used.
+    fn plain_input(&self) -> Option<impl Iterator<Item = String> + use<>> {
+        let is_dumb = std::env::var_os("TERM")
+            .map_or(!cfg!(windows), |term| term == "dumb" || term.is_empty());
+        let is_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
+        (self.plain || is_dumb || !is_terminal).then(|| {
+            Input::new(io::stdin()).map(|line| line.unwrap_or_else(|fault| format!("({fault})")))
+        })
     }
 }
 

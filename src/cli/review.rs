@@ -1,16 +1,17 @@
 //! `flagstone review`.
 
 use super::Finish;
-use super::games::{Origin, Uses, each_game};
+use super::games::{Origin, Uses, Visit, each_game};
 use super::out_file::{EXISTS, write_file};
-use super::study::{Options, Printer};
+use super::play::FrontEnd;
+use super::reporting::{Options, Printer};
 use crate::notation::printable;
 use crate::record::formats::{Entry, Format, NOT_WHOLE, Source};
-use crate::record::tree::with_tree;
-use crate::record::{AnyRecord, AnyTree, FileError, NodeId, Record, with_record};
+use crate::record::{AnyRecord, AnyTree, FileError, NodeId, Record, Tree};
 use crate::study::{REVIEW_NODES, Review, json};
 use crate::text::report::page;
-use crate::text::{BoardGame, report};
+use crate::text::study::{Settings, Study, Subject};
+use crate::text::{BoardGame, Home, report};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::error::Error;
 use std::io::{self, Write};
@@ -39,12 +40,15 @@ pub(super) struct Arguments {
     /// Replace those files if they exist
     #[arg(long, requires = "output")]
     force: bool,
+    /// Then open the last game on the study board, with the same comments and variations
+    #[arg(long, conflicts_with = "json")]
+    study: bool,
     #[command(flatten)]
     options: Options,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Finish {
-    let Arguments { files, sgf, html, force, options } = arguments;
+    let Arguments { files, sgf, html, force, study, options } = arguments;
     let sources = Source::all(files);
     // Found out only at the end, any of these would waste the whole review.
     for path in sgf.iter().chain(html) {
@@ -58,35 +62,20 @@ pub(super) fn run(arguments: &Arguments) -> Finish {
         };
         return Err(FileError::new(path, cause).into());
     }
-    let (mut printer, mut annotated, mut sections) =
-        (Printer::default(), Vec::new(), String::new());
-    let visit = |origin: Origin<'_>, game: Entry| {
-        let comments = with_tree!(&game.tree, |it| it.comments_to(it.end_of_line(NodeId::ROOT)));
-        match (game.record, game.tree) {
-            (AnyRecord::Gomoku(record), AnyTree::Gomoku(mut tree)) => {
-                let review = review(options, &origin.name(), record, &mut printer)?;
-                sections.extend(html.iter().map(|_| page::section(&review, &comments)));
-                if sgf.is_some() {
-                    tree.annotate(report::remarks(&review))?;
-                    let assumptions = options.reading.assumptions();
-                    annotated.extend(Format::Sgf.write(&tree.into(), assumptions, None)?.bytes);
-                }
-            }
-            (record, _) => {
-                with_record!(record, |record| {
-                    let review = review(options, &origin.name(), record, &mut printer)?;
-                    sections.extend(html.iter().map(|_| page::section(&review, &comments)));
-                });
-                if sgf.is_some() {
-                    return Ok(Err(
-                        "SGF cannot hold a Connect Four game; --json keeps its review".into()
-                    ));
-                }
-            }
-        }
-        Ok(Ok(()))
+    let mut run = Run {
+        arguments,
+        printer: Printer::default(),
+        sgf: Vec::new(),
+        html: String::new(),
+        last: None,
+    };
+    let visit = |origin: Origin<'_>, game: Entry| match (game.record, game.tree) {
+        (AnyRecord::Gomoku(record), AnyTree::Gomoku(tree)) => run.add(origin, record, tree),
+        (AnyRecord::Connect4(record), AnyTree::Connect4(tree)) => run.add(origin, record, tree),
+        _ => unreachable!("a record is of its tree's game"),
     };
     let summary = each_game(&sources, &options.reading, Uses::MainLine, visit);
+    let Run { sgf: annotated, html: sections, last, .. } = run;
     if let Some(path) = html.as_ref().filter(|_| !sections.is_empty()) {
         let title = path.file_stem().unwrap_or_default().to_string_lossy();
         write_file(path, page::page(&title, &sections).as_bytes(), *force)?;
@@ -99,7 +88,48 @@ pub(super) fn run(arguments: &Arguments) -> Finish {
         }
         write_file(path, &annotated, *force)?;
     }
-    Ok(summary?.status)
+    let status = summary?.status;
+    if let Some(subject) = last.filter(|_| *study) {
+        let mut settings = Settings::new(&Home::find());
+        settings.network.clone_from(&options.network.network);
+        FrontEnd::default().study(Study::with_usual_database(settings, subject)?)?;
+    }
+    Ok(status)
+}
+
+/// What the reviews so far have made.
+struct Run<'a> {
+    arguments: &'a Arguments,
+    printer: Printer,
+    sgf: Vec<u8>,
+    html: String,
+    /// The last game, at its first turning point.
+    last: Option<Subject>,
+}
+
+impl Run<'_> {
+    fn add<G: BoardGame>(
+        &mut self,
+        origin: Origin<'_>,
+        record: Record<G>,
+        mut tree: Tree<G>,
+    ) -> Visit {
+        let Arguments { sgf, html, options, .. } = self.arguments;
+        let review = review(options, &origin.name(), record, &mut self.printer)?;
+        if html.is_some() {
+            self.html += &page::section(&review, &tree.comments_to(tree.end_of_line(NodeId::ROOT)));
+        }
+        tree.annotate(report::remarks(&review))?;
+        let moves = review.stages.iter().take_while(|stage| stage.marks.is_empty()).count() + 1;
+        let tree = tree.into_any();
+        if sgf.is_some() && G::HAS_GRAVITY {
+            return Ok(Err("SGF cannot hold a Connect Four game; --json keeps its review".into()));
+        } else if sgf.is_some() {
+            self.sgf.extend(Format::Sgf.write(&tree, options.reading.assumptions(), None)?.bytes);
+        }
+        self.last = Some(Subject::Tree { tree: Box::new(tree), name: "review".into(), moves });
+        Ok(Ok(()))
+    }
 }
 
 fn review<G: BoardGame>(

@@ -97,7 +97,7 @@ impl StopSignal {
         self.0.load(Ordering::Relaxed)
     }
 
-    pub(super) fn flag(&self) -> &AtomicBool {
+    pub(crate) fn flag(&self) -> &AtomicBool {
         &self.0
     }
 }

@@ -28,12 +28,17 @@ pub(crate) fn reparsed(value: &impl Serialize) -> serde_json::Value {
 
 /// Reads one line. The version is checked first, since a newer one may have any shape.
 pub(crate) fn parse<T: DeserializeOwned>(line: &[u8]) -> Result<T, String> {
+    if line.len() > MAX_LINE_BYTES {
+        return Err(format!("the line is over the limit of {} MiB", MAX_LINE_BYTES >> 20));
+    }
+    parse_long(line)
+}
+
+/// The same for a line of any length.
+pub(crate) fn parse_long<T: DeserializeOwned>(line: &[u8]) -> Result<T, String> {
     #[derive(Deserialize)]
     struct Versioned {
         version: u32,
-    }
-    if line.len() > MAX_LINE_BYTES {
-        return Err(format!("the line is over the limit of {} MiB", MAX_LINE_BYTES >> 20));
     }
     let cause = |error: serde_json::Error| {
         if error.is_eof() {

@@ -1,12 +1,19 @@
 //! Connect Four, for study.
 
 use super::analyser::{Analysis, Line, Studied, Threat, sort_best_first};
+use super::{Analyser, Explored, Proven, Unproven};
 use crate::connect4::{self, Column, Engine, Position, Size};
-use crate::game::Side;
+use crate::game::{Game, Side};
 use crate::gomoku::nnue::Network;
-use crate::search::{Limits, Score};
+use crate::record::database::DatabaseFile;
+use crate::record::{NodeId, Ply, Tree};
+use crate::search::{Limits, Score, StopSignal};
+use std::iter::successors;
+use std::time::Duration;
 
 const SOLVER_TABLE_BYTES: u64 = 64 << 20;
+/// The first of the ever longer searches of the study board.
+const FIRST_NODES: u64 = 20_000;
 
 impl Studied for Position {
     type Engine = Engine;
@@ -63,5 +70,54 @@ impl Studied for Position {
             row: Some(cell.1 + 1),
         };
         cells.into_iter().map(named).collect()
+    }
+}
+
+impl Explored for Position {
+    /// Each column has a search of its own, so all are searched again with more nodes.
+    fn keep_analysing(
+        &self,
+        engine: &mut Engine,
+        limits: &Limits,
+        count: usize,
+        _: &[Column],
+        observe: &mut dyn FnMut(Analysis<Column>),
+    ) {
+        let rounds = successors(Some(FIRST_NODES), |nodes| nodes.checked_mul(3));
+        for nodes in rounds.take_while(|&nodes| limits.nodes.is_none_or(|most| nodes <= most)) {
+            let analysis = self.analysis(
+                engine,
+                &Limits { nodes: Some(nodes), ..limits.clone() },
+                count,
+                None,
+            );
+            if limits.stop.is_raised() {
+                return;
+            }
+            let is_solved = analysis.lines.iter().all(|line| line.score.is_forced());
+            observe(analysis);
+            if is_solved {
+                return;
+            }
+        }
+    }
+
+    /// A tree of every defence would be far too large, so this gives the best play of both sides.
+    fn prove(
+        &self,
+        time: Duration,
+        stop: &StopSignal,
+        _: Option<&DatabaseFile>,
+    ) -> Result<Proven<Self>, Unproven> {
+        let limits = Limits { stop: stop.clone(), ..Limits::time(time) };
+        let best = Analyser::new(limits, None).analyse(self, 1).lines.pop();
+        let Line { moves, score } =
+            best.filter(|it| it.score.is_forced()).ok_or(Unproven::OutOfTime)?;
+        let (mut tree, mut at) = (Tree::new(Self::new(self.size())), NodeId::ROOT);
+        for (earlier, column) in (self.moves().len()..).zip(moves) {
+            let ply = Ply { side: Side::after(earlier), played: Some(column) };
+            at = tree.add(at, Some(ply)).expect("no board holds that many moves");
+        }
+        Ok(Proven { score, tree })
     }
 }

@@ -19,7 +19,7 @@ pub(super) const GAME_HELP: Help = &[
     ("load FILE", "open a game, a library or a link; --game N"),
     ("resign, pass", "give up this game, or in renju, just this move"),
     ("new, rematch", "start again, with the same colours or the other ones"),
-    ("help", "show this list"),
+    ("study, help", "take this game to the study board; show this list"),
     ("menu, quit", "leave; an unfinished game is kept for later"),
 ];
 
@@ -55,6 +55,7 @@ pub(super) enum Command {
     Resume,
     Moves,
     Review,
+    Study,
     Save {
         /// With none, the file that the game came from or last went to.
         path: Option<PathBuf>,
@@ -100,6 +101,7 @@ impl Command {
             ("resume", "") => Self::Resume,
             ("moves", "") => Self::Moves,
             ("review", "") => Self::Review,
+            ("study", "") => Self::Study,
             ("resign", "") => Self::Resign,
             ("new", "" | "game") => Self::New,
             ("rematch", "") => Self::Rematch,

@@ -62,13 +62,15 @@ pub(crate) struct Grid {
     pub(super) height: u8,
     /// Whether stones fall to the bottom, so that a move is a column.
     pub(super) has_gravity: bool,
+    /// Whether labels come and go, so that the board must keep room for them and not change size.
+    pub(super) expects_labels: bool,
     squares: Vec<Square>,
 }
 
 impl Grid {
     pub(super) fn new(width: u8, height: u8, has_gravity: bool) -> Self {
         let squares = vec![Square::default(); usize::from(width) * usize::from(height)];
-        Self { width, height, has_gravity, squares }
+        Self { width, height, has_gravity, expects_labels: false, squares }
     }
 
     fn index(&self, spot: Spot) -> usize {
@@ -119,7 +121,8 @@ impl Grid {
 
     /// Whether a label needs more than one column.
     pub(super) fn has_long_labels(&self) -> bool {
-        self.squares.iter().flat_map(|square| &square.label).any(|label| columns(&label.text) > 1)
+        let mut labels = self.squares.iter().flat_map(|square| &square.label);
+        self.expects_labels || labels.any(|label| columns(&label.text) > 1)
     }
 
     /// The marked points of a board: its centre, and one near each corner.

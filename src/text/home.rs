@@ -80,6 +80,13 @@ impl Home {
         Ok(folder.join(file))
     }
 
+    /// The path for a file in a folder of the data folder's. The folders are made.
+    pub(super) fn file_in(&self, folder: &str, file: &str) -> Result<PathBuf, String> {
+        let folder = self.path(folder)?;
+        let made = fs::create_dir_all(&folder).map(|()| folder.join(file));
+        made.map_err(|error| format!("{} cannot be written ({error})", folder.display()))
+    }
+
     /// Reads a file. One that does not exist yet reads as empty.
     pub(super) fn read<T: Document>(&self) -> Result<T, String> {
         let path = self.path(T::FILE)?;

@@ -13,10 +13,11 @@ pub(super) enum Item {
     Settings,
     Quit,
     Puzzles,
+    Study,
 }
 
 impl Item {
-    pub(super) const ALL: [Self; 7] = [
+    pub(super) const ALL: [Self; 8] = [
         Self::New,
         Self::Continue,
         Self::Load,
@@ -24,10 +25,12 @@ impl Item {
         Self::Settings,
         Self::Quit,
         Self::Puzzles,
+        Self::Study,
     ];
 
     pub(super) fn label(self) -> &'static str {
-        ["New game", "Continue", "Load", "Scores", "Settings", "Quit", "Puzzles"][self as usize]
+        ["New game", "Continue", "Load", "Scores", "Settings", "Quit", "Puzzles", "Study"]
+            [self as usize]
     }
 
     /// The item with this number, or whose label begins with this text.

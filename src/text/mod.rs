@@ -19,6 +19,7 @@ pub(crate) mod scores;
 pub(crate) mod screen;
 mod session;
 mod setup;
+pub(crate) mod study;
 mod turn;
 mod view;
 

@@ -4,6 +4,7 @@ use super::command::{Command, LEGEND, file_named};
 use super::grid::{Content, Spot};
 use super::menu::{Item, store_setup, stored_setup};
 use super::session::{Event, Session, Waiting};
+use super::study::{self, Settings, Study, Subject};
 use super::view::View;
 use super::{Field, Home, Puzzles, Setup, Start, scores};
 use crate::game::Side;
@@ -76,7 +77,26 @@ pub(crate) fn run(
     Ok(())
 }
 
+/// Shows the study board, and then the menu if it is asked for.
+pub(crate) fn run_study(
+    home: &Home,
+    study: Study,
+    lines: impl Iterator<Item = String> + Send + 'static,
+    is_typed: bool,
+) -> io::Result<()> {
+    let mut plain = Plain { home, keyboard: Keyboard::new(lines), is_typed, out: io::stdout() };
+    if plain.study(study)? == Exit::Menu {
+        while plain.menu()? == Exit::Menu {}
+    }
+    Ok(())
+}
+
 impl Plain<'_> {
+    fn study(&mut self, study: Study) -> io::Result<Exit> {
+        let wants_menu = study::plain::run(study, || self.ask("study"))?;
+        Ok(if wants_menu { Exit::Menu } else { Exit::Quit })
+    }
+
     fn prompt(&mut self, text: &str) -> io::Result<()> {
         write!(self.out, "{text}> ").and_then(|()| self.out.flush())
     }
@@ -109,6 +129,12 @@ impl Plain<'_> {
                 self.ask("file")?.and_then(|name| file_named(&name)).map(Start::Load)
             }
             Some(Item::Puzzles) => self.choose_puzzles()?.map(Start::Puzzles),
+            Some(Item::Study) => {
+                match Study::with_usual_database(Settings::new(self.home), Subject::Latest) {
+                    Ok(study) => return self.study(study),
+                    Err(fault) => writeln!(self.out, "{fault}.").map(|()| None)?,
+                }
+            }
             Some(Item::Scores) => {
                 let report = scores::report(self.home).unwrap_or_else(|fault| fault + ".\n");
                 write!(self.out, "{report}").map(|()| None)?
@@ -247,6 +273,16 @@ impl Plain<'_> {
                 Ok(loaded) => *session = loaded,
                 Err(fault) => writeln!(self.out, "Not loaded: {}.", printable(&fault))?,
             },
+            Ok(Command::Study) => {
+                let open = |game| Study::with_usual_database(Settings::new(self.home), game);
+                match session.for_study().and_then(open) {
+                    Ok(study) => {
+                        session.leave();
+                        return self.study(study).map(Some);
+                    }
+                    Err(fault) => writeln!(self.out, "Not opened: {fault}.")?,
+                }
+            }
             Ok(command) => session.obey(command),
             Err(fault) => writeln!(self.out, "{fault}")?,
         }

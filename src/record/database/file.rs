@@ -18,7 +18,7 @@ const SAVE_EVERY: Duration = Duration::from_secs(30);
 pub(crate) struct DatabaseFile {
     shared: Arc<Shared>,
     /// The thread ends when the sender is dropped.
-    saver: Option<(Sender<()>, JoinHandle<()>)>,
+    saver: Mutex<Option<(Sender<()>, JoinHandle<()>)>>,
 }
 
 struct Shared {
@@ -89,7 +89,7 @@ impl DatabaseFile {
                 last = result;
             }
         });
-        Ok(Self { shared, saver: Some((sender, thread)) })
+        Ok(Self { shared, saver: Mutex::new(Some((sender, thread))) })
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -114,8 +114,8 @@ impl DatabaseFile {
     }
 
     /// Saves for the last time. If the file cannot take the changes, one beside it gets them.
-    pub(crate) fn close(&mut self) -> Result<(), FileError> {
-        let Some((sender, thread)) = self.saver.take() else { return Ok(()) };
+    pub(crate) fn close(&self) -> Result<(), FileError> {
+        let Some((sender, thread)) = lock(&self.saver).take() else { return Ok(()) };
         drop(sender);
         let _ = thread.join();
         self.save_changes().map_err(|error| {

@@ -158,7 +158,12 @@ impl Stones {
 
     pub(super) fn reduced(&self) -> Reduced {
         let (mut least, mut image, mut symmetries) = (Vec::new(), Vec::new(), Vec::new());
-        for symmetry in images() {
+        // A key begins with the lowest black stone, which rules out most images before any sorting.
+        let lowest =
+            |it: Symmetry| self.by_side[BLACK].iter().map(|&at| it.point(at, self.size)).min();
+        let candidates = images().map(|symmetry| (symmetry, lowest(symmetry)));
+        let start = candidates.iter().filter_map(|&(_, lowest)| lowest).min();
+        for (symmetry, _) in candidates.into_iter().filter(|&(_, lowest)| lowest == start) {
             image.clear();
             for stones in &self.by_side {
                 let first = image.len();

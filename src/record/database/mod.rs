@@ -23,6 +23,7 @@ pub(crate) use key::{Stones, Unfit};
 pub(crate) use trees::EVALUATION_PROPERTY;
 
 use self::key::Key;
+use crate::gomoku::Position;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -106,6 +107,13 @@ impl Database {
             isize::from(change.now.is_some()) - isize::from(self.saved.contains_key(key))
         };
         self.saved.len().saturating_add_signed(self.changes.iter().map(count).sum())
+    }
+
+    /// The empty board that the most entries are of.
+    pub(crate) fn usual_board(&self) -> Option<Position> {
+        let entries = self.entries();
+        let most = entries.chunk_by(|a, b| a.0.board() == b.0.board()).max_by_key(|it| it.len())?;
+        Some(Key(most[0].0.board().into()).stones()?.position())
     }
 
     /// Adds another database. Of two evaluations the better stays, and of two comments both.

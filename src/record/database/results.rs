@@ -108,6 +108,16 @@ impl Database {
         losses.collect::<Option<Vec<_>>>()?.into_iter().max_by_key(|score| score.sort_key())
     }
 
+    /// The moves that are known to lose, unless all are, or the position is decided anyway. A search
+    /// that leaves them out can prove the rest lost.
+    pub(crate) fn settled_moves(&self, stones: &Stones, position: &Position) -> Vec<Point> {
+        let legal = position.legal_moves().into_iter();
+        let (lost, open): (Vec<_>, Vec<_>) =
+            legal.partition(|&at| self.loss_by(stones, at).is_some());
+        let is_decided = self.entry(stones).is_some_and(|it| it.evaluation.proven().is_some());
+        if is_decided || open.is_empty() { Vec::new() } else { lost }
+    }
+
     /// The moves that an engine should not play. If some are labelled `!`, or else if some win, that
     /// is all the others. Otherwise it is those that lose or are labelled `x`, unless that is all.
     pub(crate) fn ruled_out(&self, position: &Position) -> Vec<Point> {

@@ -219,7 +219,7 @@ fn two_programs_lose_nothing_of_each_others() {
 fn an_open_file_saves_itself_but_never_over_damage() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.db");
-    let mut file = DatabaseFile::saving_every(&path, Duration::from_millis(1)).unwrap();
+    let file = DatabaseFile::saving_every(&path, Duration::from_millis(1)).unwrap();
     set_comment(&mut file.database(), "h8", "first");
     let mut patience =
         std::iter::repeat_with(|| std::thread::sleep(Duration::from_millis(2))).take(100_000);

@@ -1,6 +1,7 @@
 //! A game with its variations and all that is noted about them.
 
 mod board;
+mod editor;
 mod lines;
 mod merge;
 mod opening;
@@ -9,6 +10,7 @@ mod stones;
 mod symmetry;
 
 pub(crate) use board::Board;
+pub(crate) use editor::{Edit, Editor, NewNode};
 pub(crate) use lines::Remark;
 pub(crate) use merge::Merger;
 pub(crate) use opening::STEPS;
@@ -240,6 +242,12 @@ impl<G: Game> Tree<G> {
         self.slots.truncate(last.index() + 1);
         let slot = &mut self.slots[last.index()];
         (slot.first_child, slot.last_child) = (None, None);
+    }
+}
+
+impl<G: Board> Tree<G> {
+    pub(crate) fn into_any(self) -> AnyTree {
+        G::any(super::Record::new(self.board.clone()), self).1
     }
 }
 

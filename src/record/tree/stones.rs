@@ -1,6 +1,6 @@
-//! The stones on the board at a node, and the comments on the way there.
+//! The stones and the position at a node, and the comments on the way there.
 
-use super::{Board, NodeId, Property, Tree};
+use super::{Board, NodeId, Ply, Property, Tree};
 use crate::game::Side;
 
 #[derive(Clone, Copy, Debug)]
@@ -65,6 +65,32 @@ impl<G: Board> Tree<G> {
             stones.retain(|stone| stone.at != at);
         }
         stones.extend(side.map(|side| Stone { at, cell, side, number }));
+    }
+
+    /// The position at each node of a path from the root. Where a library breaks the rules, the
+    /// stones are simply set up, or if the game has no such thing, the move is skipped.
+    pub(crate) fn positions_along(&self, path: &[NodeId]) -> impl Iterator<Item = G> {
+        path.iter().scan(self.board().clone(), |position, &id| {
+            let node = self.node(id);
+            let is_legal = match node.ply {
+                _ if node.sets_up() => false,
+                Some(Ply { side, played: Some(at) }) => {
+                    side == position.side_to_move() && position.play(at).is_ok()
+                }
+                Some(_) => false,
+                None => !node.properties.iter().any(|it| matches!(it, Property::ToMove(_))),
+            };
+            if !is_legal {
+                let (stones, mover) = self.stones_at(id);
+                let stones = stones.into_iter().map(|stone| (stone.at, stone.side)).collect();
+                *position = self.board().set_up(stones, mover).unwrap_or_else(|_| position.clone());
+            }
+            Some(position.clone())
+        })
+    }
+
+    pub(crate) fn position_at(&self, id: NodeId) -> G {
+        self.positions_along(&self.path_to(id)).last().expect("a path has the root")
     }
 
     /// The comments on the way to a node, each with the number of turns before it.

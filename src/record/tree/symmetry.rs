@@ -1,10 +1,10 @@
 //! Turning and mirroring a board, and a tree with it.
 
-use super::{Board, Tree};
+use super::{Board, Property, Tree};
 use crate::gomoku::{Point, Size};
 
 /// One of the eight symmetries of a square. The axes are exchanged first, and then reversed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Symmetry {
     pub(super) transposes: bool,
     pub(super) reverses_x: bool,
@@ -61,8 +61,9 @@ impl<G: Board> Tree<G> {
             if let Some(ply) = &mut slot.node.ply {
                 ply.played = ply.played.map(place);
             }
-            let properties = std::mem::take(&mut slot.node.properties).into_iter();
-            slot.node.properties = properties.map(|property| property.map(place)).collect();
+            for property in &mut slot.node.properties {
+                *property = std::mem::replace(property, Property::Hotspot).map(place);
+            }
         }
         self.board = image;
         Ok(())

@@ -6,17 +6,17 @@ const MARGIN: usize = 11;
 
 /// One position.
 #[derive(Clone, Copy)]
-pub(super) struct Sample {
+pub(in crate::text) struct Sample {
     /// The first player's chance of winning.
-    pub(super) chance: f64,
-    pub(super) is_forced: bool,
+    pub(in crate::text) chance: f64,
+    pub(in crate::text) is_forced: bool,
     /// Whether the move that led here is commented on.
-    pub(super) is_marked: bool,
+    pub(in crate::text) is_marked: bool,
 }
 
 /// `samples` begin with the position before the first move. Where a column stands for several,
 /// it shows the last.
-pub(super) fn chart(samples: &[Sample], [first, second]: [&str; 2]) -> String {
+pub(in crate::text) fn chart(samples: &[Sample], [first, second]: [&str; 2]) -> String {
     let step = samples.len().div_ceil(MOST_COLUMNS).max(1);
     let columns: Vec<&[Sample]> = samples[..1].chunks(1).chain(samples[1..].chunks(step)).collect();
     let mut lines = Vec::new();

@@ -2,7 +2,7 @@
 //! fits in 80 columns.
 
 mod analysis;
-mod chart;
+pub(super) mod chart;
 pub(crate) mod page;
 mod review;
 
@@ -28,7 +28,7 @@ fn percent<G: BoardGame>(score: Score) -> String {
 
 /// What a score of `side` means, and whether it is proven. Only a solver knows that no faster
 /// win exists.
-fn verdict<G: BoardGame>(position: &G, side: Side, score: Score) -> String {
+pub(super) fn verdict<G: BoardGame>(position: &G, side: Side, score: Score) -> String {
     let wins = |winner, plies: u32| {
         let bound = if position.is_solved_exactly() || plies <= 2 { "in" } else { "within" };
         let moves = counted(plies.div_ceil(2) as usize, "move");
@@ -54,7 +54,7 @@ fn spaced(items: &[impl Display]) -> String {
 }
 
 /// Lines that begin with `lead`, and go on under the end of it.
-fn paragraph(lead: &str, text: &str) -> String {
+pub(super) fn paragraph(lead: &str, text: &str) -> String {
     let indent = " ".repeat(lead.len());
     let options = textwrap::Options::new(WIDTH).initial_indent(lead).subsequent_indent(&indent);
     textwrap::fill(

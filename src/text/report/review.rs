@@ -3,7 +3,6 @@
 use super::chart::{Sample, chart};
 use super::{colour, opening, paragraph, spaced, verdict};
 use crate::game::{Outcome, Side};
-use crate::gomoku::{Point, Position};
 use crate::notation::moves::strings;
 use crate::notation::printable;
 use crate::record::Reason;
@@ -48,8 +47,8 @@ fn board_after<G: BoardGame>(review: &Review<G>, index: usize) -> String {
     format!("\n{}\n    {legend}\n", grid.lines().join("\n"))
 }
 
-/// What to write beside each move in SGF.
-pub(crate) fn remarks(review: &Review<Position>) -> Vec<Remark<Point>> {
+/// What to write beside each move in a tree.
+pub(crate) fn remarks<G: BoardGame>(review: &Review<G>) -> Vec<Remark<G::Move>> {
     let remark = |index: usize| {
         let stage = &review.stages[index];
         let mut lines = strings(&stage.marks);

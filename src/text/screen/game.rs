@@ -3,7 +3,7 @@
 use super::board::Placement;
 use super::panel::{self, Buttons};
 use super::theme::Theme;
-use super::{Input, Next, Page, edit, game_page, tail};
+use super::{Input, Next, Page, edit, game_page, study, tail};
 use crate::text::command::{Command, LEGEND};
 use crate::text::grid::{Content, Grid, Spot, columns};
 use crate::text::session::{Event, Session, Waiting};
@@ -82,6 +82,15 @@ impl GamePage {
                 Ok(page) => return Next::Open(page),
                 Err(fault) => self.message = format!("Not loaded: {fault}."),
             },
+            Ok(Command::Study) => {
+                match self.session.for_study().and_then(|it| study::open(home, it)) {
+                    Ok(next) => {
+                        self.session.leave();
+                        return next;
+                    }
+                    Err(fault) => self.message = format!("Not opened: {fault}."),
+                }
+            }
             Ok(Command::Help) => self.shows_help = true,
             Ok(Command::Moves) => {
                 self.message = "Page Up and Page Down go through the list.".into();
@@ -198,7 +207,7 @@ fn draw_review(frame: &mut Frame<'_>, report: &str, scrolled: &mut u16, theme: T
         Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(frame.area());
     let text = Paragraph::new(report).wrap(Wrap { trim: false });
     *scrolled = (*scrolled).min((text.line_count(body.width) as u16).saturating_sub(body.height));
-    let advice = "Review (the arrow keys scroll; any other key returns to the game)";
+    let advice = "Review (the arrow keys scroll, s studies it, and any other key returns)";
     frame.render_widget(Line::styled(advice, theme.accent()), heading);
     frame.render_widget(text.scroll((*scrolled, 0)), body);
 }
@@ -263,6 +272,7 @@ impl Page for GamePage {
                 Input::Key(KeyCode::Down) => *scrolled += 1,
                 Input::Key(KeyCode::PageUp) => *scrolled = scrolled.saturating_sub(10),
                 Input::Key(KeyCode::PageDown) => *scrolled += 10,
+                Input::Key(KeyCode::Char('s')) => return self.obey(Ok(Command::Study), home),
                 _ => self.review = None,
             }
             return Next::Stay;

@@ -5,11 +5,13 @@ mod disc;
 mod game;
 mod pages;
 mod panel;
+mod study;
 mod theme;
 
 use self::game::GamePage;
 use self::pages::MenuPage;
 use self::theme::Theme;
+use super::study::Study;
 use super::{Home, Start};
 use once_cell::sync::Lazy;
 use ratatui::crossterm::event::{
@@ -27,7 +29,7 @@ use std::time::Duration;
 /// How often the clocks and the computer's thoughts are redrawn.
 const TICK: Duration = Duration::from_millis(40);
 
-/// Set by Ctrl-C, as a key or as a signal, and by `kill`, so that the program can restore the
+/// Set by Ctrl-C as a signal, and by `kill`, so that the program can restore the
 /// terminal first.
 static TERMINATED: Lazy<Arc<AtomicBool>> = Lazy::new(Arc::default);
 
@@ -53,6 +55,20 @@ trait Page {
 
     fn handle(&mut self, input: Input, home: &Home) -> Next;
 
+    /// A letter pressed with Ctrl.
+    fn shortcut(&mut self, _letter: char) -> Next {
+        Next::Stay
+    }
+
+    /// Text that the terminal says was pasted. Unless a page knows better, it counts as typed.
+    fn paste(&mut self, text: &str, home: &Home) -> Next {
+        let key =
+            |typed| if "\r\n".contains(typed) { KeyCode::Enter } else { KeyCode::Char(typed) };
+        let text = text.replace("\r\n", "\n");
+        let mut results = text.chars().map(|typed| self.handle(Input::Key(key(typed)), home));
+        results.find(|next| !matches!(next, Next::Stay)).unwrap_or(Next::Stay)
+    }
+
     /// Lets time pass.
     fn tick(&mut self) {}
 
@@ -69,10 +85,17 @@ fn game_page(start: Start, home: &Home) -> Result<Box<dyn Page>, String> {
 
 /// Plays a game if `start` names one, and otherwise shows the menu.
 pub(crate) fn run(home: &Home, start: Option<Start>) -> Result<(), Box<dyn Error>> {
-    let mut page = match start {
-        Some(start) => game_page(start, home)?,
-        None => Box::new(MenuPage::new(String::new())),
-    };
+    match start {
+        Some(start) => run_from(game_page(start, home)?, home),
+        None => run_from(Box::new(MenuPage::new(String::new())), home),
+    }
+}
+
+pub(crate) fn run_study(home: &Home, study: Study) -> Result<(), Box<dyn Error>> {
+    run_from(Box::new(study::StudyPage::new(study)), home)
+}
+
+fn run_from(mut page: Box<dyn Page>, home: &Home) -> Result<(), Box<dyn Error>> {
     let _ = ctrlc::set_handler(|| TERMINATED.store(true, Ordering::Relaxed));
     // `ctrlc` can catch this too, but then also the hang-up that a match under `nohup` must ignore.
     #[cfg(unix)]
@@ -96,6 +119,8 @@ impl Screen {
             release_mouse();
             restore_the_rest(panic);
         }));
+        // An old Windows console cannot tell pasted text from typed text, and need not.
+        let _ = execute!(io::stdout(), event::EnableBracketedPaste);
         execute!(io::stdout(), event::EnableMouseCapture).map(|()| screen)
     }
 
@@ -104,8 +129,11 @@ impl Screen {
         while !TERMINATED.load(Ordering::Relaxed) {
             page.tick();
             self.0.draw(|frame| page.draw(frame, theme))?;
-            let Some(input) = next_input()? else { continue };
-            match page.handle(input, home) {
+            // A resize needs no answer: the next frame is drawn to fit.
+            if !event::poll(TICK)? {
+                continue;
+            }
+            match answer(&mut **page, event::read()?, home) {
                 Next::Stay => {}
                 Next::Menu(message) => *page = Box::new(MenuPage::new(message)),
                 Next::Open(next) => *page = next,
@@ -125,36 +153,34 @@ impl Drop for Screen {
 
 fn release_mouse() {
     let _ = execute!(io::stdout(), event::DisableMouseCapture);
+    let _ = execute!(io::stdout(), event::DisableBracketedPaste);
 }
 
-/// Waits a tick for input. A resize needs none: the next frame is drawn to fit.
-fn next_input() -> io::Result<Option<Input>> {
-    if !event::poll(TICK)? {
-        return Ok(None);
-    }
-    Ok(match event::read()? {
-        Event::Key(key) if key.kind == KeyEventKind::Release => None,
+/// Passes an event of the terminal's to a page.
+fn answer(page: &mut dyn Page, event: Event, home: &Home) -> Next {
+    let input = match event {
+        Event::Key(key) if key.kind == KeyEventKind::Release => return Next::Stay,
         Event::Key(key) if key.modifiers == KeyModifiers::CONTROL => match key.code {
-            KeyCode::Char('c' | 'd') => {
-                TERMINATED.store(true, Ordering::Relaxed);
-                None
-            }
+            KeyCode::Char('c' | 'd') => return Next::Quit,
             // What some terminals send for these two keys.
-            KeyCode::Char('h') => Some(Input::Key(KeyCode::Backspace)),
-            KeyCode::Char('j') => Some(Input::Key(KeyCode::Enter)),
-            _ => None,
+            KeyCode::Char('h') => Input::Key(KeyCode::Backspace),
+            KeyCode::Char('j') => Input::Key(KeyCode::Enter),
+            KeyCode::Char(letter) => return page.shortcut(letter),
+            _ => return Next::Stay,
         },
-        Event::Key(key) => Some(Input::Key(key.code)),
+        Event::Key(key) => Input::Key(key.code),
         Event::Mouse(mouse) => match mouse.kind {
             MouseEventKind::Down(MouseButton::Left) => {
-                Some(Input::Click(Position::new(mouse.column, mouse.row)))
+                Input::Click(Position::new(mouse.column, mouse.row))
             }
-            MouseEventKind::ScrollUp => Some(Input::Key(KeyCode::PageUp)),
-            MouseEventKind::ScrollDown => Some(Input::Key(KeyCode::PageDown)),
-            _ => None,
+            MouseEventKind::ScrollUp => Input::Key(KeyCode::PageUp),
+            MouseEventKind::ScrollDown => Input::Key(KeyCode::PageDown),
+            _ => return Next::Stay,
         },
-        _ => None,
-    })
+        Event::Paste(text) => return page.paste(&text, home),
+        _ => return Next::Stay,
+    };
+    page.handle(input, home)
 }
 
 /// Applies a key to a line being typed, and returns whether it was one that edits.

@@ -1,10 +1,11 @@
 //! The pages around a game: the menu, the form of choices, the file prompt and the scores.
 
 use super::theme::Theme;
-use super::{Input, Next, Page, edit, game_page, tail};
+use super::{Input, Next, Page, edit, game_page, study, tail};
 use crate::player::{BuiltIn, PlayerSpec};
 use crate::text::command::file_named;
 use crate::text::menu::{Item, store_setup, stored_setup};
+use crate::text::study::Subject;
 use crate::text::{Field, Home, Puzzles, Setup, Start, scores};
 use ratatui::Frame;
 use ratatui::crossterm::event::KeyCode;
@@ -109,6 +110,7 @@ impl Page for MenuPage {
             Some(Item::Continue) => open_game(Start::Continue, home, &mut self.message),
             Some(Item::Load) => Next::Open(Box::new(LoadPage::default())),
             Some(Item::Puzzles) => Next::Open(Box::new(PuzzlesPage::default())),
+            Some(Item::Study) => study::open(home, Subject::Latest).unwrap_or_else(Next::Menu),
             Some(Item::Scores) => {
                 let text = scores::report(home).unwrap_or_else(|fault| fault + ".");
                 Next::Open(Box::new(TextPage { text, scrolled: 0 }))

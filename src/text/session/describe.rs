@@ -95,7 +95,7 @@ impl<G: BoardGame> State<G> {
         };
         let all = [
             "hint", "threats", "numbers", "undo", "redo", "back", "next", "resume", "pass",
-            "resign", "new", "menu", "help",
+            "resign", "new", "study", "menu", "help",
         ];
         all.into_iter().filter(is_of_use).collect()
     }

@@ -5,6 +5,7 @@ use super::loading::Library;
 use super::state::State;
 use crate::game::{Outcome, Side};
 use crate::record::formats::{Format, StoredGame, write};
+use crate::record::tree::TooLarge;
 use crate::record::{Ending, Reason, Record, Tree};
 use crate::text::games::BoardGame;
 use crate::text::home::{Kept, Unfinished};
@@ -90,6 +91,12 @@ impl<G: BoardGame> State<G> {
         record
     }
 
+    /// The game, with all that its file had besides.
+    pub(super) fn whole_tree(&self) -> Result<Tree<G>, TooLarge> {
+        let record = self.record_to_save();
+        self.library.as_ref().map_or_else(|| Ok(Tree::of(&record)), |it| it.with(&record))
+    }
+
     pub(super) fn save(&mut self, path: Option<PathBuf>, replace: bool) -> Result<(), String> {
         let known = || self.saved_to.clone().or_else(|| self.library.as_ref()?.path.clone());
         let path = path.or_else(known).ok_or("Name a file: save FILE")?;
@@ -110,10 +117,7 @@ impl<G: BoardGame> State<G> {
         if path.exists() && !replace && self.saved_to.as_ref() != Some(&path) {
             return Err(format!("{name} exists. To replace it, type: save! {name}"));
         }
-        let record = self.record_to_save();
-        let tree =
-            self.library.as_ref().map_or_else(|| Ok(Tree::of(&record)), |it| it.with(&record));
-        let (_, tree) = G::any(record, tree.map_err(|cause| format!("Not saved: {cause}"))?);
+        let tree = self.whole_tree().map_err(|cause| format!("Not saved: {cause}"))?.into_any();
         let left_out =
             write(&path, &tree, format).map_err(|error| format!("Not saved: {error}"))?;
         self.say(format!("Saved to {name}."));

@@ -17,7 +17,7 @@ use std::path::PathBuf;
 
 /// A game to open, and what the person has said about it.
 pub(crate) struct Request {
-    source: Source,
+    pub(crate) source: Source,
     pub(crate) game: Option<NonZeroUsize>,
     pub(crate) assumptions: Assumptions,
     /// Players in place of those that the file names.
@@ -41,7 +41,7 @@ impl Request {
     }
 
     /// What follows `load`: a file, and perhaps options such as `--game 2`.
-    pub(super) fn typed(mut file: PathBuf) -> Result<Self, String> {
+    pub(in crate::text) fn typed(mut file: PathBuf) -> Result<Self, String> {
         let mut options = Vec::new();
         while let Some((name, option)) = file.to_str().and_then(|text| text.rsplit_once(" --"))
             && let Some((option, value)) = option.split_once([' ', '='])

@@ -14,6 +14,7 @@ use self::state::State;
 use super::command::{Command, Help};
 use super::games::BoardGame;
 use super::home::{Kept, Unfinished};
+use super::study::Subject;
 use super::view::View;
 use super::{Home, Puzzles, Setup};
 use crate::game::GameKind;
@@ -82,6 +83,11 @@ pub(super) trait Session {
     fn obey(&mut self, command: Command);
 
     fn take_events(&mut self) -> Vec<Event>;
+
+    /// The game for the study board, at the position that is shown.
+    fn for_study(&mut self) -> Result<Subject, String> {
+        Err("only a game can be studied".into())
+    }
 
     /// Stops play, and returns whether the game was kept for later.
     fn leave(&mut self) -> bool;

@@ -1,6 +1,6 @@
 //! A review in the background.
 
-use crate::record::Record;
+use crate::record::{AnyTree, Record};
 use crate::search::Limits;
 use crate::study::{Analyser, REVIEW_NODES, Review};
 use crate::text::background::Background;
@@ -10,8 +10,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// What a review was wanted for.
 pub(super) enum Finding {
-    /// The review in words.
-    Report(String),
+    /// The review in words, and the game with its remarks.
+    Report(String, Box<AnyTree>),
     /// The number of moves before the loser's mistake, if there was one.
     Mistake(Option<usize>),
 }

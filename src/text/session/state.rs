@@ -9,13 +9,14 @@ use crate::gomoku::opening::Opening;
 use crate::notation::printable;
 use crate::player::external::check_rule;
 use crate::player::{PlayerConfig, PlayerSpec, Terms};
-use crate::record::{Ending, Reason, Record};
+use crate::record::{AnyTree, Ending, Reason, Record};
 use crate::search::{Report, StopSignal};
 use crate::text::coach::Hint;
 use crate::text::command::{Command, GAME_HELP, Help};
 use crate::text::games::BoardGame;
 use crate::text::human::Decision;
 use crate::text::report;
+use crate::text::study::Subject;
 use crate::text::turn::{Computer, Turn};
 use crate::text::view::View;
 use std::path::PathBuf;
@@ -38,6 +39,8 @@ pub(super) struct State<G: BoardGame> {
     computers: [Option<Computer<G>>; 2],
     pub(super) turn: Option<Turn<G>>,
     pub(super) reviewing: Option<Reviewing>,
+    /// The game as it was last reviewed, and its tree with the remarks.
+    reviewed: Option<(Record<G>, Box<AnyTree>)>,
     pub(super) paused: bool,
     /// What the person to move had used before a pause.
     pub(super) used_before_pause: Duration,
@@ -82,6 +85,7 @@ impl<G: BoardGame> State<G> {
             context,
             turn: None,
             reviewing: None,
+            reviewed: None,
             paused: false,
             used_before_pause: Duration::ZERO,
             undone: Vec::new(),
@@ -308,8 +312,12 @@ impl<G: BoardGame> State<G> {
             return Err("The game is not over. To review it so far, type pause first.".into());
         }
         self.context.helped |= !self.is_over();
-        self.reviewing =
-            Some(Reviewing::start(&self.record, |review| Finding::Report(report::review(review))));
+        let mut tree = self.whole_tree().map_err(|cause| cause.to_string())?;
+        self.reviewing = Some(Reviewing::start(&self.record, |review| {
+            // A tree that has no room for the better lines is still worth studying.
+            let _ = tree.annotate(report::remarks(review));
+            Finding::Report(report::review(review), Box::new(tree.into_any()))
+        }));
         self.say("Reviewing the game.");
         self.keep();
         Ok(())
@@ -404,7 +412,10 @@ impl<G: BoardGame> Session for State<G> {
         if let Some(finding) = self.reviewing.as_mut().and_then(Reviewing::take_finding) {
             self.reviewing = None;
             match finding {
-                Finding::Report(report) => self.events.push(Event::Reviewed(report)),
+                Finding::Report(report, tree) => {
+                    self.reviewed = Some((self.record.clone(), tree));
+                    self.events.push(Event::Reviewed(report));
+                }
                 Finding::Mistake(mistake) => self.go_back_to_mistake(mistake),
             }
         }
@@ -441,7 +452,12 @@ impl<G: BoardGame> Session for State<G> {
             Command::Step(moves) => return self.step(moves),
             Command::Pause => return self.set_paused(true),
             Command::Resume => return self.set_paused(false),
-            Command::Moves | Command::Load(_) | Command::Help | Command::Menu | Command::Quit => {
+            Command::Moves
+            | Command::Load(_)
+            | Command::Study
+            | Command::Help
+            | Command::Menu
+            | Command::Quit => {
                 return;
             }
         };
@@ -450,6 +466,19 @@ impl<G: BoardGame> Session for State<G> {
 
     fn take_events(&mut self) -> Vec<Event> {
         std::mem::take(&mut self.events)
+    }
+
+    fn for_study(&mut self) -> Result<Subject, String> {
+        self.context.helped |= !self.is_over();
+        let tree = match self.reviewed.take().filter(|(record, _)| *record == self.record) {
+            Some((_, tree)) => tree,
+            None => Box::new(self.whole_tree().map_err(|cause| cause.to_string())?.into_any()),
+        };
+        Ok(Subject::Tree {
+            tree,
+            name: "game".into(),
+            moves: self.shown.unwrap_or(self.record.moves().len()),
+        })
     }
 
     fn leave(&mut self) -> bool {

@@ -42,7 +42,7 @@ impl DatabaseState {
     }
 
     pub(super) fn close(&mut self) {
-        if let Some(Err(error)) = self.file.take().map(|mut file| file.close()) {
+        if let Some(Err(error)) = self.file.take().map(|file| file.close()) {
             self.tell(error);
         }
     }

@@ -122,7 +122,7 @@ def main() -> None:
 
     # Managers choose among the executables of a zip by guesswork, so the entry holds only one.
     pack(out / f"{ENTRY}.zip", {path.name: path for path in programs if path.stem == ENTRY})
-    pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+    pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("docs/*.png")]
     manual = {page.relative_to(ROOT).as_posix(): page for page in sorted(pages)}
     name = f"flagstone-{metadata['packages'][0]['version']}-windows-x86_64.zip"
     pack(out / name, {path.name: path for path in programs} | manual)

@@ -159,7 +159,9 @@ impl Player<Position> for EnginePlayer {
         limits: &Limits,
     ) -> Result<Vec<Action>, Forfeit> {
         let rng = &mut Rng::seed_from_u64(self.seed ^ (opening.history().len() as u64) << 56);
-        let nodes = limits.nodes.map(|nodes| nodes.max(LEAST_OPENING_NODES));
+        // Where no fifth moves can even a position out, the stones alone must, and each takes its share.
+        let stones = if opening.fifth_moves().is_none() { opening.stones_due().max(1) } else { 1 };
+        let nodes = limits.nodes.map(|nodes| nodes.max(LEAST_OPENING_NODES * stones as u64));
         Ok(strategy::plan(&mut self.engine, opening, &Limits { nodes, ..limits.clone() }, rng)
             .actions)
     }

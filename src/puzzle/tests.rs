@@ -79,7 +79,7 @@ fn check_set<G: Provable>(problems: &[Problem<G>]) {
 
 #[test]
 fn each_set_has_300_distinct_problems_of_every_length() {
-    for set in [Set::Freestyle, Set::Connect4] {
+    for set in Set::VARIANTS {
         with_record!(set.new_game(), |empty| check_set(&set.problems(empty.position())));
     }
 }

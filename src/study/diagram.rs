@@ -200,6 +200,7 @@ pub(crate) fn svg<G: Board>(tree: &Tree<G>, id: NodeId) -> String {
     let named = Side::BOTH.into_iter().filter(|&side| !tree.players[side].is_empty());
     let mut caption = vec![title.clone()];
     caption.extend(named.map(|side| format!("{}: {}", kind.colours()[side], tree.players[side])));
+    caption.extend(tree.opening_name(id).map(|name| format!("Opening: {name}")));
     let turns = tree.path_to(id).into_iter().filter_map(|id| tree.node(id).ply);
     let passes = (1..).zip(turns).filter(|(_, ply)| ply.played.is_none());
     caption.extend(passes.map(|(number, _): (u32, _)| format!("{number} is a pass.")));

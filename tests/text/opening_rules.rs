@@ -27,7 +27,8 @@ fn each_step_is_asked_for_and_a_wrong_one_is_refused() {
             "Refused: the step now is to keep one of the fifth moves: g8, g9.",
             "white (Ann) plays a1",
             "3. black h10  swap\n",
-            "4. white h7   declare 2, offer g8 g9\n",
+            "4. white h7   declare 2\n",
+            "5. black g9   also g8\n",
             "Result: Ann wins",
         ],
     );
@@ -90,7 +91,7 @@ fn the_samples_of_a_game_under_an_opening_rule_still_open() {
         let output = home.run(&format!("play {file}"), "moves");
         assert_has(
             &output,
-            &["soosyrv-8, Kansei", "black (Bob)", "swap", "declare 3, offer g8 g9 j12"],
+            &["soosyrv-8, Kansei", "black (Bob)", "swap", "declare 3", "also g8 j12"],
         );
     }
 }
@@ -122,9 +123,10 @@ fn renju_allows_a_pass_and_two_in_a_row_draw() {
 }
 
 #[test]
-fn analysis_and_review_name_the_opening() {
+fn analysis_review_and_diagrams_name_the_opening() {
     for command in ["analyze", "review"] {
         let output = Home::new().run(&format!("{command} h8i9i7 --nodes 500"), "");
         assert_has(&output, &["\nOpening: Hogetsu (I7)\n"]);
     }
+    assert_has(&Home::new().run("convert h8i9i7a1 --to svg", ""), &["Opening: Hogetsu (I7)"]);
 }

@@ -29,6 +29,7 @@ impl<G: Wire> ExternalEngine<G> {
         position: &G,
         limits: &Limits,
     ) -> Result<Vec<Action>, Forfeit> {
+        check_rule(opening.rule()).map_err(|cause| Forfeit::new(Reason::Protocol, cause))?;
         let options = opening.options();
         if opening.rule() == OpeningRule::Soosyrv8 {
             return self.soosyrv(opening, position, limits);

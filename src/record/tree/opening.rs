@@ -6,7 +6,7 @@
 
 use super::{Board, Detail, Mark, NodeId, Property, Tree};
 use crate::game::Game;
-use crate::gomoku::opening::{Action, Opening, Taken};
+use crate::gomoku::opening::{Action, Opening, Taken, opening_name};
 use std::time::Duration;
 
 /// The SGF property of the list, which is our own.
@@ -16,6 +16,23 @@ impl<G: Board> Tree<G> {
     /// The nodes of the main line's first five moves.
     fn first_moves(&self) -> Vec<NodeId> {
         self.main_line().filter(|&id| self.node(id).ply.is_some()).take(5).collect()
+    }
+
+    /// Such as "Kagetsu (D4)", if the line to a node begins with one of the 26 openings.
+    pub(crate) fn opening_name(&self, id: NodeId) -> Option<String> {
+        let mut position = self.board.as_gomoku()?.clone();
+        for node in self.path_to(id).into_iter().map(|id| self.node(id)) {
+            if position.moves().len() == 3 {
+                break;
+            } else if node.sets_up() {
+                return None;
+            } else if let Some(ply) = node.ply {
+                let point =
+                    G::to_point(ply.played?).filter(|_| ply.side == position.side_to_move())?;
+                position.play(point).ok()?;
+            }
+        }
+        opening_name(&position)
     }
 
     /// Notes the opening that the main line begins with, in place of any other.

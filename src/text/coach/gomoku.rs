@@ -28,7 +28,13 @@ impl Coach for Position {
         let us = self.side_to_move();
         let rows = || {
             let names = ["five", Self::KIND.colours()[!us]];
-            rows_through(&self.grid(false), self.spot_of(point), 5, us, names)
+            let rows = rows_through(&self.grid(false), self.spot_of(point), 5, us, names);
+            let touched = self.stones().find(|&(at, side)| side != us && at.distance(point) == 1);
+            match touched {
+                Some((at, _)) => format!("blocks a line through {at}, and {rows}"),
+                None if point == self.size().centre() => format!("takes the centre, and {rows}"),
+                None => rows,
+            }
         };
         tactic(self, point)
             .map(String::from)
@@ -72,7 +78,12 @@ fn hidden_threat(engine: &mut Engine, position: &Position, point: Point) -> Opti
         let passed = Position::with_stones(size, rule, position.stones(), mover).ok()?;
         let report = engine.search(&passed, &Limits::nodes(THREAT_NODES))?;
         let Score::Win(plies) = report.score else { return None };
-        Some(format!("win in {}, which begins at {}", plies.div_ceil(2), report.best_move))
+        let start = if report.best_move == point {
+            "there".into()
+        } else {
+            format!("at {}", report.best_move)
+        };
+        Some(format!("win in {}, starting {start}", plies.div_ceil(2)))
     };
     let opponent = Position::KIND.colours()[!position.side_to_move()];
     let stopped = win_after_a_pass(position).map(|win| format!("stops {opponent}'s {win}"));

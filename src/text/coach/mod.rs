@@ -77,7 +77,7 @@ fn rows_through(
     let rows = |count| counted(count, &format!("possible {row}"));
     match (own, spoiled) {
         (0, 0) => "is a waiting move".into(),
-        (_, 0) => format!("lies in {}", rows(own)),
-        _ => format!("cuts {} of {opponent}'s", rows(spoiled)),
+        _ if spoiled == 0 || grid.has_gravity && own > spoiled => format!("lies in {}", rows(own)),
+        _ => format!("spoils {} for {opponent}", rows(spoiled)),
     }
 }

@@ -52,7 +52,10 @@ impl<G: BoardGame + Provable> Solving<G> {
             moves: moves.collect(),
             shown: played.len(),
             status: self.status(colours[attacker]),
-            thought: self.rating.map(|(_, it)| format!("{} of {} solved", it.solved, it.tried)),
+            thought: self
+                .rating
+                .filter(|(_, it)| it.tried > 0)
+                .map(|(_, it)| format!("{} of {} solved", it.solved, it.tried)),
             banner,
             choices: choices.iter().copied().map(String::from).collect(),
             buttons: vec!["hint", "threats", "undo", "solution", "skip", "menu", "help"],

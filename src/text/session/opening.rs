@@ -98,8 +98,15 @@ impl<G: BoardGame> State<G> {
         let opening = self.record.ruled_opening()?;
         let actions: Vec<_> = opening.history().iter().map(|taken| taken.action).collect();
         let run = actions.chunk_by(|_, next| next.stone().is_none()).nth(number - 1)?;
-        let is_told =
-            |action: &&Action| !matches!(action, Action::Stay | Action::Place(_) | Action::Keep(_));
+        if let Action::Keep(kept) = run[0] {
+            let mut others = opening.offers();
+            others.retain(|&offer| offer != kept);
+            let lead = if others.is_empty() { "" } else { "also " };
+            return Some(lead.to_owned() + &strings(&others).join(" "));
+        }
+        let is_told = |action: &&Action| {
+            matches!(action, Action::Swap | Action::Branch(_) | Action::Declare(_))
+        };
         Some(in_words(&run.iter().filter(is_told).copied().collect::<Vec<_>>(), false))
     }
 

@@ -17,7 +17,7 @@ use std::process::ExitCode;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  flagstone mine --rule renju --count 55 --out renju.txt\n  flagstone puzzles renju.txt --rule renju"
+    after_help = "Example:\n  flagstone mine --rule renju --count 55 --out renju.txt\n  flagstone puzzles renju.txt"
 )]
 pub(super) struct Arguments {
     /// The game

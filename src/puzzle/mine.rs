@@ -1,12 +1,12 @@
 //! Mines puzzles from self-play: at most one from a game, and as many of each length.
 
 use super::problem::LENGTHS;
-use super::set::HEADER;
 use super::{Judge, Problem, Provable};
 use crate::arena::openings::random_opening;
 use crate::game::{Outcome, after_all};
 use crate::player::{BuiltIn, Level, Terms, move_limit, play_until};
 use crate::record::Record;
+use crate::record::formats::PUZZLES_HEADER;
 use crate::run::derived_seed;
 use crate::search::{Limits, Score, StopSignal};
 use rand::SeedableRng;
@@ -64,7 +64,8 @@ impl<G: Provable> Miner<G> {
         let mut problems: Vec<_> = self.found.iter().collect();
         problems.sort_by_key(|problem| problem.rating);
         let (size, rule) = self.empty.size_and_rule();
-        let header = format!("{HEADER}: {} {size} {rule}, from {} games\n", G::KIND, self.games);
+        let header =
+            format!("# {PUZZLES_HEADER}: {} {size} {rule}, from {} games\n", G::KIND, self.games);
         problems.iter().fold(header, |text, problem| text + &problem.line() + "\n")
     }
 

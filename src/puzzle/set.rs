@@ -6,9 +6,6 @@ use crate::gomoku::Rule;
 use crate::player::Playable;
 use crate::record::{AnyRecord, Assumptions};
 
-/// The first line of a file of mined puzzles, with the format's version.
-pub(super) const HEADER: &str = "# Flagstone puzzles 1";
-
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray, clap::ValueEnum,
 )]

@@ -32,19 +32,32 @@ fn a_users_problems_come_in_order_and_a_wrong_move_is_refuted() {
     let problems = "(;GM[4]AB[hh][ih][jh]AW[hm][im][jm]PL[B];B[gh])\n(;GM[4];B[aa];W[hh];B[ao];W[ih];B[oa];W[jh];B[oo];W[kh])";
     fs::write(home.0.path().join("mine.sgf"), problems).unwrap();
     assert_has(
-        &home.run("puzzles mine.sgf", "h8/next/b2/retry/k8/g8/l8/next"),
+        &home.run("puzzles mine.sgf", "h8/next/b2/retry/hint/k8/g8/l8/next"),
         &[
             "black to move and win in 2 moves (problem 1 of 2",
             "Refused: h8 is occupied",
             "type skip",
             "No: white answers b2 with ",
             "and wins in 2.",
+            "makes an open or double four and wins in 2.",
             "Yes, k8 wins.",
             "Solved.\n",
             "No win was found in problem 2 of 2.",
             "no more puzzles",
         ],
     );
+}
+
+#[test]
+fn a_mined_file_opens_on_its_own_board_and_under_its_own_rule() {
+    let home = Home::new();
+    let run = |board: &str, moves: &str| {
+        let text = format!("# Flagstone puzzles 1: {board}, from 9 games\n{moves}\n{moves}\n");
+        fs::write(home.0.path().join("mined.txt"), text).unwrap();
+        home.run("puzzles mined.txt --game 2", "")
+    };
+    assert_has(&run("gomoku 17x17 renju", "h8a1i8a3j8q17"), &["17x17, renju", "win in 2"]);
+    assert_has(&run("connect4 8x7 standard", "818181"), &["Connect Four 8x7", "win in 1"]);
 }
 
 #[test]

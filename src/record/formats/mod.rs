@@ -22,6 +22,7 @@ mod writing;
 
 pub(crate) use jsonl::StoredGame;
 pub(crate) use left_out::{Part, Parts};
+pub(crate) use move_list::PUZZLES_HEADER;
 pub use reading::Assumptions;
 pub(crate) use source::{Entry, Source, overruled};
 pub(crate) use writing::{Format, Written};

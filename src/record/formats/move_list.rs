@@ -9,6 +9,10 @@ use crate::storage::json::MAX_LINE_BYTES;
 use crate::storage::text;
 use std::iter::Peekable;
 
+/// The comment that begins a file of mined puzzles, with the format's version. The game, the board
+/// and the rule follow it, as in `: gomoku 15x15 renju, from 90 games`.
+pub(crate) const PUZZLES_HEADER: &str = "Flagstone puzzles 1";
+
 /// A line of a file with its number, or why it cannot be read.
 pub(super) type Line = Result<(usize, String), Problem>;
 
@@ -20,6 +24,15 @@ pub(super) fn typed(line: &str) -> Option<&str> {
 /// Whether a line holds a game, or a part of one.
 pub(super) fn is_game(line: &str) -> bool {
     typed(line).is_some_and(|line| link::is_link(line) || pasted::is_list(line))
+}
+
+/// Takes the board and the rule of a mined file, if the comment is its first line.
+fn with_header(assumed: Assumptions, comment: &str) -> Option<Assumptions> {
+    let mut words = comment.strip_prefix(PUZZLES_HEADER)?.strip_prefix(": ")?.split([' ', ',']);
+    let (game, (width, height)) = (words.next()?, words.next()?.split_once('x')?);
+    let size = (width.parse().ok()?, height.parse().ok()?);
+    let rule = words.next()?.parse().ok().filter(|_| game == "gomoku");
+    Some(Assumptions { rule: rule.or(assumed.rule), size: Some(size), ..assumed })
 }
 
 /// The games in some lines. It looks past a game's last line only if the game may go on there, so
@@ -60,7 +73,8 @@ impl<I: Iterator<Item = Line>> Games<I> {
     }
 
     fn game(&mut self, lines: &pasted::Lines) -> Reading {
-        let comment = std::mem::take(&mut self.comments).trim().into();
+        let comment: String = std::mem::take(&mut self.comments).trim().into();
+        self.assumptions = with_header(self.assumptions, &comment).unwrap_or(self.assumptions);
         let (number, text) = &lines[0];
         if !link::is_link(text) {
             return pasted::read(lines, self.assumptions, comment);

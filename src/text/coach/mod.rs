@@ -43,7 +43,7 @@ pub(crate) trait Coach: Game {
 }
 
 /// What follows a deed if the result is forced. It counts the winner's moves.
-fn forced_result(score: Score) -> String {
+pub(super) fn forced_result(score: Score) -> String {
     match score {
         Score::Win(1) | Score::Estimate(_) => String::new(),
         Score::Win(plies) => format!(" and wins in {}", plies.div_ceil(2)),

@@ -4,9 +4,10 @@ use super::progress::{Progress, Rating};
 use super::supply::{Found, Supply};
 use crate::notation::printable;
 use crate::puzzle::{Judge, Problem, Provable, Set, Verdict};
+use crate::search::Score;
 use crate::study::Line;
 use crate::text::background::Background;
-use crate::text::coach::Hint;
+use crate::text::coach::{Hint, forced_result};
 use crate::text::command::{Command, Help, PUZZLE_HELP};
 use crate::text::session::{Event, Session, Waiting};
 use crate::text::view::View;
@@ -156,7 +157,10 @@ impl<G: BoardGame + Provable> Solving<G> {
             Answer::Verdict(tried, verdict) => self.take_verdict(tried, verdict),
             Answer::Hint(Some(solution)) => {
                 let (first, position) = (solution[0], &self.position);
-                let text = format!("Hint: {} {}.", G::place_of(first), position.deed(first));
+                // A foul that Black cannot avoid counts as the five that Black could allow instead.
+                let result = forced_result(Score::Win(solution.len() as u32 | 1));
+                let text =
+                    format!("Hint: {} {}{result}.", G::place_of(first), position.deed(first));
                 self.hint = Some(Hint {
                     spots: vec![position.spot_of(first)],
                     labels: Vec::new(),

@@ -169,6 +169,8 @@ fn the_menu_leads_to_a_game_and_its_score() {
     terminal.see("connect4");
     terminal.press(&format!("{DOWN}human:Ann{DOWN}{}{UP}{UP}{UP}\r", LEFT.repeat(5)));
     terminal.see("21 stones left");
+    terminal.press("0");
+    terminal.see("Refused");
     // A digit needs no Enter, and one out of habit drops no second disc.
     terminal.press(&format!("1{RIGHT} 1\r 1 1"));
     terminal.see("green (Ann) wins");
@@ -220,6 +222,30 @@ fn the_board_follows_a_resize_and_scrolls_when_it_must() {
 }
 
 #[test]
+fn a_small_stone_keeps_to_one_column_where_the_terminal_would_cut_it() {
+    for (xterm, row) in [("", "8 ├─┼─┼─┼─┼─┼─┼─●─⬤ ┼"), ("XTerm(379)", "8 ├─┼─┼─┼─┼─┼─┼─╋─●─┼")]
+    {
+        let environment =
+            [("TERM", "xterm-256color"), ("LANG", "C.UTF-8"), ("XTERM_VERSION", xterm)];
+        let mut terminal = Terminal::run(&format!("play gomoku {TWO_PEOPLE}"), &environment);
+        terminal.press("i8\r");
+        terminal.see(row);
+    }
+}
+
+#[test]
+fn barred_points_are_dim_where_there_is_no_colour() {
+    let arguments = format!("play gomoku --opening-rule rif {TWO_PEOPLE}");
+    let mut terminal = Terminal::run(&arguments, &[("NO_COLOR", "1")]);
+    terminal.press("h8\r");
+    terminal.see("place stone 2");
+    let (x, y) = terminal.see("[X]");
+    terminal.see("1. black h8");
+    let is_dim = |up| terminal.emulator.screen().cell(y as u16 - up, x as u16 + 1).unwrap().dim();
+    assert_eq!([1, 2].map(is_dim), [false, true]);
+}
+
+#[test]
 fn a_dumb_terminal_gets_plain_lines() {
     let mut terminal = Terminal::run("play connect4", &[("TERM", "dumb")]);
     terminal.see("or help.");
@@ -252,6 +278,7 @@ fn an_opening_rule_is_played_by_mouse_and_resigning_asks_first() {
         terminal.click(point(b'h', row));
     }
     terminal.see("Kansei (D1)");
+    terminal.see("[next] [resign]");
     terminal.click_on("[swap]");
     terminal.click(point(b'h', 7));
     terminal.click_on("[2]");
@@ -262,6 +289,7 @@ fn an_opening_rule_is_played_by_mouse_and_resigning_asks_first() {
     terminal.see("white (Ann) to keep one");
     terminal.click(point(b'i', 9));
     terminal.see("5. black i9");
+    terminal.see("[next] [pass] [resign]");
 
     terminal.click_on("[resign]");
     terminal.click_on("[no]");

@@ -185,14 +185,15 @@ impl Painter<'_> {
         let crossings = [["┌", "┬", "┐"], ["├", "┼", "┤"], ["└", "┴", "┘"]];
         let crossing = crossings[third(is_top, is_bottom)][third(is_left, is_right)];
         // A dot must not pass for a small black stone.
-        let is_distinct = self.disc.is_some() || self.theme.colours == Colours::Indexed;
+        let Theme { colours, clips, .. } = self.theme;
+        let is_distinct = self.disc.is_some() || colours == Colours::Indexed && !clips;
         let star = if is_distinct { "●" } else { "╋" };
         self.write(at, if grid.is_star(spot) { star } else { crossing }, style);
     }
 
-    /// The large circle counts as one column, but most fonts let it reach into the next.
+    /// The large circle counts as one column, but most terminals let it reach into the next.
     fn small_stone(&mut self, place: Rect, style: Style) {
-        self.write(middle(place), "⬤ ", style);
+        self.write(middle(place), if self.theme.clips { "●" } else { "⬤ " }, style);
     }
 
     /// Colours the ground of a cell that should catch the eye.
@@ -286,11 +287,11 @@ impl Painter<'_> {
             () if square.is_last => ["(", ")"],
             () => return,
         };
-        let at = middle(place);
+        let (at, style) = (middle(place), Style { bg: None, ..self.theme.alert(self.grid) });
         for (x, bracket) in [at.x - 1, at.x + 1].into_iter().zip(pair) {
             // A label that reaches here matters more.
             if self.buffer.cell((x, at.y)).is_some_and(|cell| " ─()".contains(cell.symbol())) {
-                self.write(Position::new(x, at.y), bracket, self.theme.alert(self.grid));
+                self.write(Position::new(x, at.y), bracket, style);
             }
         }
     }

@@ -152,11 +152,12 @@ impl GamePage {
         (whole, Rect::new(x, room.y, panel::MOST_WIDTH, height).intersection(whole))
     }
 
-    /// The column that a digit drops a disc in at once, where no column needs two digits.
-    fn column_of(&self, input: Input) -> Option<u8> {
-        let Input::Key(KeyCode::Char(digit @ '1'..='9')) = input else { return None };
+    /// A digit that is a move at once, where no column needs two. A 0 is one too, and is refused:
+    /// left on the line, it would turn every later digit into text.
+    fn column_of(&self, input: Input) -> Option<char> {
+        let Input::Key(KeyCode::Char(digit @ '0'..='9')) = input else { return None };
         let grid = self.session.view().grid;
-        (self.typed.is_empty() && grid.has_gravity && grid.width <= 9).then_some(digit as u8 - b'1')
+        (self.typed.is_empty() && grid.has_gravity && grid.width <= 9).then_some(digit)
     }
 
     /// Takes the answer to "Resign?". Anything but a yes is a no.
@@ -282,9 +283,9 @@ impl Page for GamePage {
         } else if std::mem::take(&mut self.asks_to_resign) {
             self.answer(input);
             return Next::Stay;
-        } else if let Some(x) = self.column_of(input) {
+        } else if let Some(digit) = self.column_of(input) {
             self.ignores_enter = true;
-            return self.obey(Ok(Command::Move((x + 1).to_string())), home);
+            return self.obey(Ok(Command::Move(digit.into())), home);
         }
         let is_blank = self.typed.is_empty();
         let command = match input {

@@ -17,6 +17,8 @@ pub(super) enum Colours {
 pub(super) struct Theme {
     pub(super) colours: Colours,
     pub(super) unicode: bool,
+    /// Whether a character that is wider than its column is cut off there, as in xterm.
+    pub(super) clips: bool,
 }
 
 impl Theme {
@@ -34,7 +36,8 @@ impl Theme {
             ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(variable).unwrap_or_default();
         let utf8 = locale.to_ascii_lowercase().replace('-', "").contains("utf8");
         // The Linux console's fonts lack the block characters.
-        Self { colours, unicode: cfg!(windows) || utf8 && term != "linux" }
+        let unicode = cfg!(windows) || utf8 && term != "linux";
+        Self { colours, unicode, clips: variable("XTERM_VERSION").is_some() }
     }
 
     /// Whether stones can be drawn as discs, which only their colour tells apart.
@@ -145,7 +148,11 @@ impl Theme {
 
     /// What lies where the opening rule allows no stone.
     pub(super) fn barred(self) -> Style {
-        Style::new().bg(self.colour(137, Color::DarkGray))
+        if self.colours == Colours::None {
+            Style::new().dim()
+        } else {
+            Style::new().bg(self.colour(137, Color::DarkGray))
+        }
     }
 
     /// The news that a game or a puzzle has ended.

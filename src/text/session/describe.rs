@@ -86,9 +86,10 @@ impl<G: BoardGame> State<G> {
 
     fn buttons(&self) -> Vec<&'static str> {
         let is_renju = self.record.position().gomoku_rule() == Some(Rule::Renju);
+        let may_pass = is_renju && self.record.unfinished_opening().is_none();
         let is_of_use = |word: &&str| match *word {
             "hint" => !self.is_over(),
-            "pass" => !self.is_over() && self.has_person() && is_renju,
+            "pass" => !self.is_over() && self.has_person() && may_pass,
             "resign" => !self.is_over() && self.has_person(),
             "resume" => !self.is_over() && self.paused,
             _ => true,

@@ -48,6 +48,14 @@ fn undo_takes_back_steps_and_swaps() {
 }
 
 #[test]
+fn a_hint_gives_no_chance_that_the_next_step_would_change() {
+    let output = Home::new().gomoku("--opening-rule pro", "h8/hint/h9/hint");
+    let hints: Vec<_> = output.lines().filter(|line| line.contains("Hint: place ")).collect();
+    assert_has(hints[0], &[": it "]);
+    assert_has(hints[1], &[": black's chance is "]);
+}
+
+#[test]
 fn the_weakest_level_plays_by_every_rule() {
     let rules = "pro long-pro swap1 swap swap2 rif yamaguchi soosyrv-8 taraguchi-10";
     for rule in rules.split(' ') {

@@ -119,7 +119,10 @@ impl<R: Rng> Thinker<'_, R> {
             _ if now.swap_follows() => self.even_out(now),
             _ => {
                 let best = self.rank(position, &free_points(now), 1, self.left())[0];
-                Plan { actions: vec![Action::Place(best.point)], chance: Some(best.chance) }
+                let actions = vec![Action::Place(best.point)];
+                // The search lets the next stone go anywhere, which a further step would not.
+                let is_last = now.after(&actions, None).is_ok_and(|next| next.step().is_none());
+                Plan { actions, chance: is_last.then_some(best.chance) }
             }
         }
     }

@@ -8,7 +8,7 @@ use crate::gomoku::{Engine, Point};
 use crate::notation::moves::strings;
 use crate::record::Record;
 use crate::search::Limits;
-use crate::text::coach::{HINT_NODES, Hint};
+use crate::text::coach::{Coach, HINT_NODES, Hint};
 use crate::text::games::BoardGame;
 use crate::text::grid::{Grid, Tone};
 use crate::text::human::Decision;
@@ -149,11 +149,14 @@ impl<G: BoardGame> State<G> {
             Action::Offer(point) => Some(point),
             action => action.stone(),
         });
-        let reason = match plan.chance {
-            Some(chance) => format!("black's chance is {:.0}%", 100.0 * chance),
-            None if plan.actions == [Action::Swap] => "your opponent must then make it even".into(),
-            None if opening.position().moves().is_empty() => "every game begins there".into(),
-            None => "later stones can still make it even".into(),
+        let reason = match (plan.chance, &plan.actions[..]) {
+            (Some(chance), _) => format!("black's chance is {:.0}%", 100.0 * chance),
+            (_, [Action::Swap]) => "your opponent must then make it even".into(),
+            _ if opening.position().moves().is_empty() => "every game begins there".into(),
+            (_, &[Action::Place(point)]) if !opening.swap_follows() => {
+                format!("it {}", opening.position().deed(point))
+            }
+            _ => "later stones can still make it even".into(),
         };
         let spots = spots.map(|point| opening.position().spot_of(point)).collect();
         Some(Hint {

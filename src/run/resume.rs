@@ -24,7 +24,8 @@ pub(crate) fn load<T: DeserializeOwned>(
         let Some(bytes) = read_if_present(path, json::MAX_LINE_BYTES as u64 + 1)? else {
             return Ok(None);
         };
-        let stored: Checkpoint<Value, T> = json::parse(&bytes)?;
+        let stored: Checkpoint<Value, T> = json::parse(&bytes)
+            .map_err(|cause| format!("it is no checkpoint that this command can read: {cause}"))?;
         match difference("", &stored.settings, &json::reparsed(settings)) {
             Some(change) => Err(format!("it is from a run with other settings: {change}").into()),
             None => Ok(Some(stored.state)),

@@ -2,9 +2,9 @@
 //! position database.
 
 use super::{Analysis, Studied};
-use crate::record::Tree;
 use crate::record::database::{Database, DatabaseFile, Evaluation, Unfit};
 use crate::record::tree::Board;
+use crate::record::{Property, Tree};
 use crate::search::{Limits, Score, StopSignal};
 use std::time::Duration;
 
@@ -59,4 +59,7 @@ pub(crate) trait Explored: Studied + Board {
     }
 
     fn remember(&self, _: &mut Database, _: &Analysis<Self::Move>, _excluded: &[Self::Move]) {}
+
+    /// Takes a comment's paragraphs, or the label on a point, out of this position's entry.
+    fn retract(&self, _: &mut Database, _note: &Property<Self::Move>) {}
 }

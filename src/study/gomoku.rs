@@ -5,6 +5,7 @@ use super::{Explored, Proven, Recalled, Unproven, proving};
 use crate::game::{Game, Side};
 use crate::gomoku::nnue::Network;
 use crate::gomoku::{self, BLACK, Engine, Forbidden, Point, Position, Scope};
+use crate::record::Property;
 use crate::record::database::{Database, DatabaseFile, Entry, Stones, Unfit};
 use crate::search::{Limits, Report, Score, StopSignal};
 use std::cmp::Reverse;
@@ -105,5 +106,16 @@ impl Explored for Position {
     fn remember(&self, database: &mut Database, analysis: &Analysis<Point>, excluded: &[Point]) {
         let best: Vec<_> = analysis.lines.iter().map(|line| (line.moves[0], line.score)).collect();
         database.store_search(self, &best, analysis.depth, excluded);
+    }
+
+    fn retract(&self, database: &mut Database, note: &Property<Point>) {
+        let stored = Stones::of(self).ok().filter(|stones| database.entry(stones).is_some());
+        let Some(stones) = stored else { return };
+        // A text that only gets shorter cannot be too long.
+        let _ = match note {
+            Property::Comment(text) => database.edit(&stones, |entry| entry.remove_comment(text)),
+            Property::Label(at, _) => database.set_board_text(&stones, *at, ""),
+            _ => Ok(()),
+        };
     }
 }

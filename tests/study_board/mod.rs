@@ -165,6 +165,51 @@ fn a_position_is_set_up_in_either_game() {
 }
 
 #[test]
+fn setting_up_keeps_the_side_to_move() {
+    let folder = Folder::with(&[("a.sgf", "(;GM[4]AB[hh]AW[hf]PL[W])")]);
+    folder.study("a.sgf", "setup / black a1 / white o1 / done / save");
+    assert_has(&fs::read_to_string(folder.0.path().join("a.sgf")).unwrap(), &["[ao]", "PL[W]"]);
+}
+
+#[test]
+fn a_database_loses_only_the_notes_that_the_user_retracts() {
+    let folder = Folder::with(&[]);
+    let stored = |lines| {
+        folder.study("h8 --database k.db", lines);
+        folder.session("convert k.db --to sgf", "")
+    };
+    assert_has(&stored("comment theirs / label a1 x / save k.db"), &["C[theirs]", ":x]"]);
+    assert_has(
+        &stored("comment draft / save k.db / comment ours / save k.db"),
+        &["C[theirs ours]"],
+    );
+    assert_has(&stored("comment - / undo / save k.db"), &["C[theirs ours]", ":x]"]);
+    let emptied = stored("comment - / label a1 / save k.db");
+    assert!(!emptied.contains("theirs") && !emptied.contains(":x]"), "{emptied}");
+}
+
+#[test]
+fn a_library_changes_its_encoding_only_on_request() {
+    let folder = Folder::with(&[("a.sgf", "(;GM[4]CA[UTF-8];B[hh]C[黑棋必胜])")]);
+    let mut convert = folder.study_command("convert a.sgf --out a.lib --lib-encoding gbk");
+    assert!(convert.output().unwrap().status.success());
+    let bytes = || fs::read(folder.0.path().join("a.lib")).unwrap();
+    let original = bytes();
+    let said = folder.study("a.lib --encoding gbk", "i9 / comment 👍 / save");
+    assert_has(&said, &["its code page, GBK, lacks some of the text"]);
+    assert_eq!(bytes(), original);
+    let said = folder.study("a.lib --rule caro", "save!");
+    assert_has(&said, &["It keeps the rule and the size that it had", "Its text is in UTF-8"]);
+}
+
+#[test]
+fn a_move_against_the_rules_is_marked() {
+    let folder = Folder::with(&[("a.sgf", "(;GM[4];B[hh](;W[ii])(;W[hh]))")]);
+    assert!(!folder.study("a.sgf", "last").contains("against the rules"));
+    assert_has(&folder.study("a.sgf", "last / down"), &["against the rules: h8 is occupied"]);
+}
+
+#[test]
 fn a_proof_goes_into_the_tree_and_the_database() {
     let folder = Folder::with(&[]);
     let said = folder.study(WON, "prove 9h / back / save a.sgf");

@@ -85,7 +85,8 @@ impl Report {
         }
         if let Some((name, Listing { moves, undecided })) = self.named_list() {
             let words = |points: &[Point]| strings(points).join(" ");
-            let found = if moves.is_empty() { "none found".into() } else { words(moves) };
+            let none = if undecided.is_empty() { "none" } else { "none found" };
+            let found = if moves.is_empty() { none.into() } else { words(moves) };
             parts.push(format!("{}: {found}", name.replace('_', " ")));
             parts.extend(
                 (!undecided.is_empty()).then(|| format!("undecided: {}", words(undecided))),

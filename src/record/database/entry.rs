@@ -224,6 +224,13 @@ impl Entry {
         self.edit_notes(|notes| notes.comment = joined(&notes.comment, &plain(comment)))
     }
 
+    /// Leaves the paragraphs that `comment` does not have.
+    pub(crate) fn remove_comment(&mut self, comment: &str) -> Result<(), TooLong> {
+        let (old, removed) = (self.comment(), plain(comment));
+        let kept = old.split("\n\n").filter(|&ours| removed.split("\n\n").all(|it| it != ours));
+        self.set_comment(&kept.collect::<Vec<_>>().join("\n\n"))
+    }
+
     /// Replaces the text with the same in another encoding, if there is room.
     pub(super) fn recode(&mut self, text: String) {
         if text.len() <= MAX_TEXT_BYTES {

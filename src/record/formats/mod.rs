@@ -34,7 +34,7 @@ use std::path::Path;
 
 /// Why a file is not replaced, even on request.
 pub(crate) const NOT_WHOLE: &str = "the file holds more than would be written back, so it is left \
-    as it is; choose another name";
+    as it is; choose another name (it has other games, variations or notes, or unreadable text)";
 
 /// One game from a file.
 #[derive(Clone, Debug)]

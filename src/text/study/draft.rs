@@ -13,11 +13,11 @@ use std::collections::HashSet;
 /// The most positions that are tried in looking for the order of a Connect Four position's moves.
 const MOST_TRIES: usize = 200_000;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Draft {
     /// Each stone's column, row and side.
     stones: Vec<(u8, u8, Side)>,
-    /// Unless the user has said, White moves if Black has more stones.
+    /// Unless the user or the position has said, White moves if Black has more stones.
     stated_mover: Option<Side>,
 }
 
@@ -92,11 +92,10 @@ impl<G: StudyGame> State<G> {
     pub(super) fn set_up(&mut self, command: SetUp) -> Result<(), String> {
         let board = self.tree().board().grid(false);
         let mut draft = self.draft.clone().unwrap_or_else(|| {
-            let stones = self.tree().stones_at(self.here()).0.into_iter();
-            Draft {
-                stones: stones.map(|it| (it.cell.0, it.cell.1, it.side)).collect(),
-                stated_mover: None,
-            }
+            let (stones, mover) = self.tree().stones_at(self.here());
+            let stones = stones.iter().map(|it| (it.cell.0, it.cell.1, it.side)).collect();
+            let counted = Draft { stones, stated_mover: None };
+            Draft { stated_mover: Some(mover).filter(|&it| it != counted.mover()), ..counted }
         });
         match command {
             SetUp::Done | SetUp::Cancel if self.draft.is_none() => {
@@ -109,7 +108,7 @@ impl<G: StudyGame> State<G> {
                     draft.put(Spot { x, y: if G::HAS_GRAVITY { top } else { y } }, side, &board)?;
                 }
             }
-            SetUp::Clear => draft.stones.clear(),
+            SetUp::Clear => draft = Draft::default(),
             SetUp::Turn if G::HAS_GRAVITY => return Err("the discs tell whose turn it is".into()),
             SetUp::Turn => draft.stated_mover = Some(!draft.mover()),
             SetUp::Done | SetUp::Cancel => {

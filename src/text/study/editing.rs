@@ -101,6 +101,15 @@ impl<G: StudyGame> State<G> {
     }
 
     pub(super) fn set_comment(&mut self, text: String) -> Result<(), String> {
+        let mut old = self.tree().node(self.here()).comment();
+        // Only a removal reaches a comment that the database alone has.
+        if old.is_none() && text.is_empty() {
+            let mut stored = self.recalled.iter().flatten().map(|it| it.comment.clone());
+            old = stored.find(|comment| !comment.is_empty());
+            let news = "The database loses its comment once the tree is saved into it";
+            self.said.extend(old.as_ref().map(|_| news.into()));
+        }
+        self.retracted.extend(old.map(|old| (self.position.clone(), Property::Comment(old))));
         let new = (!text.is_empty()).then_some(Property::Comment(text));
         self.replace_property(|property| matches!(property, Property::Comment(_)), new)
     }
@@ -108,6 +117,7 @@ impl<G: StudyGame> State<G> {
     pub(super) fn set_label(&mut self, words: &str) -> Result<(), String> {
         let (place, text) = words.split_once(char::is_whitespace).unwrap_or((words, ""));
         let at = self.tree().board().place(place).map_err(|cause| format!("label: {cause}"))?;
+        self.retracted.push((self.position.clone(), Property::Label(at, String::new())));
         let new = (!text.is_empty()).then(|| Property::Label(at, text.trim().into()));
         self.replace_property(|it| matches!(it, Property::Label(own, _) if *own == at), new)
     }

@@ -120,7 +120,14 @@ impl Subject {
             |it: &journal::Unsaved| matches!(self, Self::Latest) || self.is_file_of(&it.origin);
         if let Some(study) = unsaved.into_iter().flatten().find(is_meant) {
             // Work that cannot be read stays where it is, and must not keep the user from the board.
-            return resume(&study.path, settings.clone()).or_else(|fault| {
+            let mut resumed = resume(&study.path, settings.clone());
+            if let (Self::Games(.., asked), Ok(Opened::Tree(tree))) = (&self, &mut resumed) {
+                let Assumptions { rule, size, .. } = tree.assumptions();
+                if (asked.rule.or(rule), asked.size.or(size)) != (rule, size) {
+                    tree.tell("it keeps the rule and the size that it had".into());
+                }
+            }
+            return resumed.or_else(|fault| {
                 let mut opened = self.open_as_saved(settings)?;
                 if let Opened::Tree(tree) = &mut opened {
                     tree.tell(format!(

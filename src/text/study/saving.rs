@@ -71,6 +71,11 @@ impl<G: StudyGame> State<G> {
         if is_own && !left_out.is_empty() {
             return Err(format!("it cannot hold {left_out}. {advice}").into());
         }
+        let encoding = self.tree().encoding;
+        if is_own && !replace && written.needs_code_page && encoding != encoding_rs::UTF_8 {
+            let cause = format!("its code page, {}, lacks some of the text", encoding.name());
+            return Err(format!("{cause}; save! writes all in UTF-8, which RenLib garbles").into());
+        }
         replace_file(path, &written.bytes)?;
         if !left_out.is_empty() {
             return Ok(format!("Written to {}, without {left_out}. {advice}", path.display()));
@@ -96,8 +101,12 @@ impl<G: StudyGame> State<G> {
             .filter(|file| file.path() == path || PartOf::file(file.path()).is(path));
         let file = open.map_or_else(|| DatabaseFile::open(path).map(Into::into), Ok);
         let file = file.map_err(|error| error.cause().to_owned())?;
+        for (position, note) in &self.retracted {
+            position.retract(&mut file.database(), note);
+        }
         let left_out = file.database().add_tree(&tree)?;
         file.save().map_err(|error| error.cause().to_owned())?;
+        self.retracted.clear();
         self.analyse();
         let without =
             if left_out.is_empty() { String::new() } else { format!(", without {left_out}") };

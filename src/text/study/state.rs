@@ -9,7 +9,7 @@ use super::view::View;
 use crate::game::Side;
 use crate::record::database::Unfit;
 use crate::record::tree::{Edit, Editor, Symmetry};
-use crate::record::{Assumptions, NodeId, Tree};
+use crate::record::{Assumptions, NodeId, Property, Tree};
 use crate::search::Score;
 use crate::study::{Analysis, Analyst, Explored, Recalled};
 use crate::text::BoardGame;
@@ -66,6 +66,9 @@ pub(super) struct State<G: StudyGame> {
     /// The position being set up, which the board shows in place of the node's.
     pub(super) draft: Option<Draft>,
     pub(super) recalled: Option<Result<Recalled<G::Move>, Unfit>>,
+    /// The comments and labels that the user has replaced or removed, each with its position. A
+    /// database that the tree is saved into loses them too.
+    pub(super) retracted: Vec<(G, Property<G::Move>)>,
     /// Analyses the position on the board.
     pub(super) analyst: Analyst<G>,
     pub(super) analysis: Option<Analysis<G::Move>>,
@@ -90,6 +93,7 @@ impl<G: StudyGame> State<G> {
             index: 0,
             draft: None,
             recalled: None,
+            retracted: Vec::new(),
             analyst: Analyst::new(settings.network.clone()),
             analysis: None,
             surveyor: Analyst::new(settings.network.clone()),
@@ -139,7 +143,11 @@ impl<G: StudyGame> OpenTree for State<G> {
                 self.edit(&Edit::Prune)?;
                 self.say("Pruned; undo brings it back");
             }
-            Command::Undo => self.edit(&Edit::Undo)?,
+            Command::Undo => {
+                // A retraction may be meant, and a text too many is better than one lost.
+                self.retracted.clear();
+                self.edit(&Edit::Undo)?;
+            }
             Command::Redo => self.edit(&Edit::Redo)?,
             Command::Rotate => self.edit(&Edit::Transform(Symmetry::rotation(1)))?,
             Command::Mirror => self.edit(&Edit::Transform(Symmetry::MIRROR))?,

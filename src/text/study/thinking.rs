@@ -153,7 +153,12 @@ impl<G: StudyGame> State<G> {
         let (position, signal) = (self.position.clone(), stop.clone());
         let (time, database) = (time.unwrap_or(USUAL_PROOF_TIME), self.settings.database.clone());
         std::thread::spawn(move || {
-            drop(sender.send(position.prove(time, &signal, database.as_deref())));
+            let proven = position.prove(time, &signal, database.as_deref());
+            let changed = database.filter(|_| proven.is_ok());
+            drop(sender.send(proven));
+            // A proof may have taken long, so it does not wait for the next regular save. That
+            // one reports any fault.
+            drop(changed.map(|file| file.save_changes()));
         });
         let (node, position) = (self.here(), self.position.clone());
         self.proving = Some(Proving { node, position, started: Instant::now(), stop, result });

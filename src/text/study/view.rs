@@ -231,7 +231,16 @@ impl<G: StudyGame> State<G> {
             (node.comment().unwrap_or_default(), labels.collect::<Vec<_>>().join(", "));
         let stored =
             self.recalled.iter().flatten().map(|it| it.comment.clone()).find(|it| it != own.trim());
-        let parts = [("", own), ("Labels: ", labels), ("Database: ", stored.unwrap_or_default())];
+        let before = || Some(self.tree().position_at(self.tree().parent(self.here())?));
+        let fault = node.ply.and_then(|ply| {
+            before().filter(|it| it.side_to_move() == ply.side)?.refusal(ply.played?)
+        });
+        let parts = [
+            ("This move is against the rules: ", fault.unwrap_or_default()),
+            ("", own),
+            ("Labels: ", labels),
+            ("Database: ", stored.unwrap_or_default()),
+        ];
         let parts = parts.iter().filter(|(_, text)| !text.trim().is_empty());
         let text: Vec<_> = parts.map(|(lead, text)| format!("{lead}{}", text.trim())).collect();
         text.iter().flat_map(|part| part.lines()).map(|line| printable(line).into()).collect()

@@ -15,6 +15,8 @@ pub(crate) struct Cell(u16);
 
 impl Cell {
     pub(crate) const COUNT: usize = 1024;
+    /// How far apart the indices of two rows are.
+    pub(crate) const ROW: usize = STRIDE as usize;
 
     /// The cell with this index, wrapped into the grid.
     pub(crate) fn from_index(index: usize) -> Self {

@@ -1,40 +1,56 @@
-//! The stones a knight's move from a cell: the nearest that none of its lines shows.
+//! The stones a knight's move from a cell, small or large: the nearest that none of its lines shows.
 
 use super::Cell;
 use super::lines::{Content, Lines};
 use crate::game::Side;
 use crate::gomoku::Direction;
 
-/// How many such stones each side has, as two digits in base nine. Black's is the lower.
+/// The two knight's moves, as Go names them. Each goes one cell across, and this many along.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Leap {
+    Small = 2,
+    Large = 3,
+}
+
+impl Leap {
+    pub(crate) const BOTH: [Self; 2] = [Self::Small, Self::Large];
+
+    /// The cells this far from `cell`, walls included.
+    #[inline]
+    pub(crate) fn cells_from(self, cell: Cell) -> [Cell; 8] {
+        let n = self as i32;
+        [(-1, -n), (1, -n), (-n, -1), (n, -1), (-n, 1), (n, 1), (-1, n), (1, n)]
+            .map(|(x, y)| cell.step(Direction::Row, x).step(Direction::Column, y))
+    }
+}
+
+/// How many stones each side has at one [`Leap`], as two digits in base nine. Black's is the lower.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Knights(u8);
 
 impl Knights {
     pub(crate) const COUNT: usize = 81;
-    const LEAPS: [(i32, i32); 8] =
-        [(-1, -2), (1, -2), (-2, -1), (2, -1), (-2, 1), (2, 1), (-1, 2), (1, 2)];
 
     pub(crate) fn all() -> impl Iterator<Item = Self> {
         (0..Self::COUNT as u8).map(Self)
     }
 
-    /// The cells a knight's move from `cell`, walls included.
-    #[inline]
-    pub(crate) fn leaps(cell: Cell) -> [Cell; 8] {
-        Self::LEAPS.map(|(x, y)| cell.step(Direction::Row, x).step(Direction::Column, y))
-    }
-
-    pub(crate) fn of(lines: &Lines, cell: Cell) -> Self {
-        let owner = |leap| {
-            let content = lines.window(leap, Direction::Row).at(0);
+    pub(crate) fn of(lines: &Lines, cell: Cell, leap: Leap) -> Self {
+        let owner = |other| {
+            let content = lines.window(other, Direction::Row).at(0);
             Side::BOTH.into_iter().find(|&side| Content::stone(side) == content)
         };
-        Self::leaps(cell).into_iter().filter_map(owner).fold(Self::default(), Self::with)
+        leap.cells_from(cell).into_iter().filter_map(owner).fold(Self::default(), Self::with)
     }
 
     /// With one more stone of `side`.
     pub(crate) fn with(self, side: Side) -> Self {
         Self(self.0 + [1, 9][side])
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn count(self, side: Side) -> u8 {
+        self.seen_by(side).0 % 9
     }
 
     pub(crate) fn has_stone(self) -> bool {

@@ -27,7 +27,7 @@ pub(crate) use arrays::Flags;
 pub(crate) use cell::{Cell, CellSet};
 pub(crate) use class::LineClass;
 pub(super) use defence::Blocks;
-pub(crate) use knights::Knights;
+pub(crate) use knights::{Knights, Leap};
 pub(super) use lines::{Content, Lines, Offsets};
 pub(crate) use patterns::{Arm, PatternId, Patterns};
 pub(super) use promotion::Promotion;

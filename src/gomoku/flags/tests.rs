@@ -1,7 +1,7 @@
 //! The flags against the referee, against themselves from scratch, and against slow twins.
 
 use super::promotion::Band;
-use super::{Cell, CellSet, Flags, Knights, LineClass, Promotion, Rank};
+use super::{Cell, CellSet, Flags, Knights, Leap, LineClass, Promotion, Rank};
 use crate::game::{Game, Side};
 use crate::gomoku::Direction;
 use crate::gomoku::samples::{
@@ -272,16 +272,19 @@ fn a_widened_set_has_the_neighbours_of_its_cells() {
 }
 
 #[test]
-fn knights_count_each_sides_stones_two_along_and_one_across() {
+fn knights_count_each_sides_stones_two_or_three_along_and_one_across() {
     for position in random_positions(size(26, 7), Rule::ALL, 1, 90).iter().step_by(29) {
         let flags = Flags::new(position, 0);
-        for point in empty_points(position) {
+        let both = [(Leap::Small, 2), (Leap::Large, 3)];
+        for (point, (leap, along)) in
+            empty_points(position).flat_map(|point| both.map(|it| (point, it)))
+        {
             let leaps = position.stones().filter(|(stone, _)| {
-                u32::from(stone.x.abs_diff(point.x)) * u32::from(stone.y.abs_diff(point.y)) == 2
+                u32::from(stone.x.abs_diff(point.x)) * u32::from(stone.y.abs_diff(point.y)) == along
             });
             let [as_is, swapped] = leaps
                 .fold([Knights::default(); 2], |[a, b], (_, side)| [a.with(side), b.with(!side)]);
-            let counted = Knights::of(flags.lines(), point.into());
+            let counted = Knights::of(flags.lines(), point.into(), leap);
             assert_eq!(Side::BOTH.map(|side| counted.seen_by(side)), [as_is, swapped]);
         }
     }

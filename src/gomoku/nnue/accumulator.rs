@@ -5,19 +5,22 @@
 //! to compute when a move is taken back.
 #![allow(clippy::inline_always, reason = "only inlined code gets the wider instructions")]
 
-use super::evaluator::{Vector, pattern_feature};
+use super::evaluator::{Vector, knight_feature, pattern_feature};
 use super::head::Total;
 use super::layout::{BLOCK, CELL_LIMIT, ONE, QUERIES, Shape};
 use super::{Evaluator, Network};
 use crate::game::Side;
 use crate::gomoku::Direction;
-use crate::gomoku::flags::{Cell, CellSet, Content, Flags, Knights, Lines, Offsets, PatternId};
+use crate::gomoku::flags::{
+    Cell, CellSet, Content, Flags, Knights, Leap, Lines, Offsets, PatternId,
+};
 use crate::simd::{Baseline, Block, Blocks, Widest, with_instructions};
 use crate::sys;
-use std::array::from_fn;
 
 /// The most cells that one stone changes, its own aside.
-const MOST_CHANGES: usize = 48;
+const MOST_CHANGES: usize = 56;
+/// Zeros before and after the cells' dot products, so that a neighbour's place needs no wrapping.
+const MARGIN: usize = Cell::ROW + 1;
 
 /// Evaluates an expression with the number of blocks in a view. For the built-in network that is a
 /// constant, so that the compiler unrolls the loops over them.
@@ -37,7 +40,8 @@ macro_rules! with_blocks {
 #[derive(Clone, Copy)]
 struct Version {
     patterns: [PatternId; 4],
-    knights: Knights,
+    /// The small and the large.
+    knights: [Knights; 2],
     cell: Cell,
     replaces: u16,
 }
@@ -68,7 +72,7 @@ pub(crate) struct Accumulator<'a> {
     /// Each empty cell's latest version.
     latest: [u16; Cell::COUNT],
     /// Working space for the policy: each cell's dot product with each query.
-    products: Box<[[i32; 4]; Cell::COUNT]>,
+    products: Box<[[i32; 4]; MARGIN + Cell::COUNT + MARGIN]>,
 }
 
 impl<'a> Accumulator<'a> {
@@ -95,14 +99,15 @@ impl<'a> Accumulator<'a> {
         let mut latest = [0; Cell::COUNT];
         for cell in empty.iter() {
             let patterns = Direction::ALL.map(|d| evaluator.patterns.id(lines.window(cell, d)));
-            let knights = Knights::of(&lines, cell);
+            let knights = Leap::BOTH.map(|leap| Knights::of(&lines, cell, leap));
             for (block, total) in totals.iter_mut().enumerate() {
                 let vector = |feature: usize| &evaluator.vectors[feature * blocks + block].0;
-                let [a, b, c, d] = patterns.map(|pattern| vector(pattern_feature(pattern)));
-                let knights = vector(knights.index());
-                let view =
-                    |s: usize| from_fn(|i| a[s][i] + b[s][i] + c[s][i] + d[s][i] + knights[s][i]);
-                let views = [view(0), view(1)];
+                let mut views = [[0; BLOCK]; 2];
+                let knights = [0, 1].map(|i| knight_feature(Leap::BOTH[i], knights[i]));
+                for feature in patterns.map(pattern_feature).into_iter().chain(knights) {
+                    let words = vector(feature).as_flattened();
+                    views.as_flattened_mut().iter_mut().zip(words).for_each(|(sum, x)| *sum += x);
+                }
                 add_to(total, &views.map(|view| activation(Baseline, view)));
                 vectors.push(Vector(views));
             }
@@ -124,7 +129,7 @@ impl<'a> Accumulator<'a> {
             vectors,
             versions,
             latest,
-            products: Box::new([[0; 4]; Cell::COUNT]),
+            products: Box::new([[0; 4]; _]),
         }
     }
 
@@ -155,11 +160,12 @@ impl<'a> Accumulator<'a> {
             with_blocks!(self.evaluator.blocks, |blocks| {
                 self.multiply_by_queries(v, blocks, path, &around);
             });
-            let product = |cell: Cell, query: usize| i64::from(self.products[cell.index()][query]);
             for cell in cells.iter() {
-                let ([sides, corners], mut sum) = (cell.neighbours(), product(cell, 0));
-                for (side, corner) in sides.into_iter().zip(corners) {
-                    sum += product(side, 1) + product(corner, 2);
+                let mut sum = 0;
+                for (y, queries) in [[2, 1, 2], [1, 0, 1], [2, 1, 2]].into_iter().enumerate() {
+                    for (x, query) in queries.into_iter().enumerate() {
+                        sum += i64::from(self.products[cell.index() + y * Cell::ROW + x][query]);
+                    }
                 }
                 visit(cell, (sum >> SHIFT) as i32);
             }
@@ -180,7 +186,7 @@ impl<'a> Accumulator<'a> {
         let queries = &mut queries[..blocks];
         self.evaluator.heads[self.mover()].queries(v, &hidden, queries.as_flattened_mut());
         for cell in (*cells - self.empty).iter() {
-            self.products[cell.index()] = [0; 4];
+            self.products[MARGIN + cell.index()] = [0; 4];
         }
         for cell in (*cells & self.empty).iter() {
             let first = usize::from(self.latest[cell.index()]) * blocks;
@@ -194,7 +200,7 @@ impl<'a> Accumulator<'a> {
                     }
                 }
             }
-            self.products[cell.index()] = v.totals(sums);
+            self.products[MARGIN + cell.index()] = v.totals(sums);
         }
     }
 
@@ -283,12 +289,15 @@ impl<'a> Accumulator<'a> {
                 }
             },
         );
-        for cell in Knights::leaps(stone) {
-            if self.empty.contains(cell) {
-                let swap = &mut swaps[self.versions.len() - first];
-                let knights = &mut self.renew(cell).knights;
-                *swap = [knights.index() * blocks, knights.with(mover).index() * blocks];
-                *knights = knights.with(mover);
+        for (index, leap) in Leap::BOTH.into_iter().enumerate() {
+            for cell in leap.cells_from(stone) {
+                if self.empty.contains(cell) {
+                    let swap = &mut swaps[self.versions.len() - first];
+                    let knights = &mut self.renew(cell).knights[index];
+                    let now = knights.with(mover);
+                    *swap = [*knights, now].map(|it| knight_feature(leap, it) * blocks);
+                    *knights = now;
+                }
             }
         }
     }

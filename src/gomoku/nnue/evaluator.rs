@@ -5,7 +5,7 @@ use super::head::Head;
 use super::layout::{BLOCK, Embeddings, Role, Shape};
 use crate::game::Side;
 use crate::gomoku::Rule;
-use crate::gomoku::flags::{Knights, PatternId, Patterns};
+use crate::gomoku::flags::{Knights, Leap, PatternId, Patterns};
 use crate::simd::{Block, Widest, with_instructions};
 use crate::sys;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -15,15 +15,23 @@ use std::sync::{Arc, Mutex, PoisonError};
 #[repr(align(64))]
 pub(super) struct Vector(pub(super) [Block; 2]);
 
-/// The number of a pattern among a rule's features. The counts of knights come first.
+/// The counts of small and large knights come first among a rule's features.
+const KNIGHT_FEATURES: usize = 2 * Knights::COUNT;
+
+#[inline]
+pub(super) fn knight_feature(leap: Leap, knights: Knights) -> usize {
+    usize::from(leap == Leap::Large) * Knights::COUNT + knights.index()
+}
+
 #[inline]
 pub(super) fn pattern_feature(pattern: PatternId) -> usize {
-    Knights::COUNT + pattern.index()
+    KNIGHT_FEATURES + pattern.index()
 }
 
 /// The embeddings of each of a rule's features.
 pub(crate) fn feature_embeddings(shape: Shape, rule: Rule) -> impl Iterator<Item = Embeddings> {
-    shape.knight_embeddings(rule).chain(shape.pattern_embeddings(rule))
+    let [small, large] = Leap::BOTH.map(|leap| shape.knight_embeddings(rule, leap));
+    small.chain(large).chain(shape.pattern_embeddings(rule))
 }
 
 pub(crate) struct Evaluator {
@@ -40,7 +48,7 @@ impl Evaluator {
     pub(crate) fn new(network: &Network, rule: Rule) -> Self {
         let (shape, patterns) = (network.shape(), Patterns::of(rule));
         let blocks = shape.blocks();
-        let mut vectors = Vec::with_capacity((Knights::COUNT + patterns.all().len()) * blocks);
+        let mut vectors = Vec::with_capacity((KNIGHT_FEATURES + patterns.all().len()) * blocks);
         sys::populate(vectors.spare_capacity_mut());
         // This is on the clock of a game's first move, so it gets the wider instructions too.
         with_instructions!(Widest::detect(), |_set| {

@@ -1,14 +1,14 @@
 //! The features of a position, found from its stones alone. Training uses this, so that it need not
 //! store them. The search keeps the same features up to date in its [`super::Accumulator`].
 
-use super::evaluator::pattern_feature;
+use super::evaluator::{knight_feature, pattern_feature};
 use crate::game::Side;
 use crate::gomoku::Direction;
-use crate::gomoku::flags::{Arm, Cell, CellSet, Content, Knights, Lines, Patterns};
+use crate::gomoku::flags::{Arm, Cell, CellSet, Content, Knights, Leap, Lines, Patterns};
 use crate::gomoku::{Rule, Size};
 
-/// A cell has the pattern of each of its four lines, and its knights.
-pub(crate) const FEATURES_OF_A_CELL: usize = 5;
+/// A cell has the pattern of each of its four lines, and its small and large knights.
+pub(crate) const FEATURES_OF_A_CELL: usize = 6;
 
 /// What every position on one board, under one rule, is built from.
 pub(crate) struct EmptyBoard {
@@ -43,7 +43,7 @@ impl Input {
     pub(crate) fn set(&mut self, board: &EmptyBoard, stones: impl Iterator<Item = (Cell, Side)>) {
         let (mut lines, mut empty) = (board.lines.clone(), board.cells);
         let (mut near, mut seeing) = (CellSet::default(), CellSet::default());
-        let mut knights = [Knights::default(); Cell::COUNT];
+        let mut knights = [[Knights::default(); Cell::COUNT]; 2];
         for (stone, side) in stones {
             lines.toggle(stone, Content::stone(side));
             empty.remove(stone);
@@ -51,8 +51,11 @@ impl Input {
             for direction in Direction::ALL {
                 seeing.extend([-Arm::LENGTH, Arm::LENGTH].map(|end| stone.step(direction, end)));
             }
-            for cell in Knights::leaps(stone) {
-                knights[cell.index()] = knights[cell.index()].with(side);
+            for (leap, knights) in Leap::BOTH.into_iter().zip(&mut knights) {
+                for cell in leap.cells_from(stone) {
+                    knights[cell.index()] = knights[cell.index()].with(side);
+                    seeing.insert(cell);
+                }
             }
         }
         seeing |= near;
@@ -60,11 +63,11 @@ impl Input {
         self.candidates = near & empty;
         self.cells.clear();
         for cell in (seeing & empty).iter() {
-            let mut features = [knights[cell.index()].index() as u32; FEATURES_OF_A_CELL];
-            for (feature, direction) in features.iter_mut().zip(Direction::ALL) {
-                *feature = pattern_feature(patterns.id(lines.window(cell, direction))) as u32;
-            }
-            self.cells.push((cell, features));
+            let [a, b, c, d] =
+                Direction::ALL.map(|it| pattern_feature(patterns.id(lines.window(cell, it))));
+            let [small, large] =
+                [0, 1].map(|i| knight_feature(Leap::BOTH[i], knights[i][cell.index()]));
+            self.cells.push((cell, [a, b, c, d, small, large].map(|feature| feature as u32)));
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::game::Side;
 use crate::gomoku::Rule;
-use crate::gomoku::flags::{Arm, Knights, LineClass, Patterns};
+use crate::gomoku::flags::{Arm, Knights, Leap, LineClass, Patterns};
 use std::ops::Range;
 
 /// The numbers in a row, which is one SIMD block, and the neurons in each hidden layer.
@@ -32,13 +32,14 @@ pub(crate) const fn pair_index(a: usize, b: usize) -> usize {
 /// An embedding is the vector of one feature. All rules share those of each two arms.
 pub(crate) const ARM_EMBEDDINGS: usize = pair_index(Arm::COUNT, 0);
 const CLASS_EMBEDDINGS: usize = LineClass::ALL.len() * LineClass::ALL.len();
-/// Each role has its own for each two line classes, and for each count of knights.
+/// Each role has its own for each two line classes, and for each count of small knights.
 const ROLE_EMBEDDINGS: usize = CLASS_EMBEDDINGS + Knights::COUNT;
 
 /// The size of a network, from which the place of every row follows.
 ///
 /// The table begins with the embeddings of the arms. Then each role has its embeddings, and its
-/// head: the layers that follow the sum over all cells.
+/// head: the layers that follow the sum over all cells. Last come the embeddings of the large
+/// knights, which all roles share.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
     /// The rows in one embedding.
@@ -108,8 +109,18 @@ impl Shape {
         ROLE_EMBEDDINGS * self.blocks + self.head().query.biases.end
     }
 
-    pub(crate) const fn rows(self) -> usize {
+    /// The first row of the large knights, which is where the files of earlier versions end.
+    pub(crate) const fn end_of_roles(self) -> usize {
         self.shared_rows() + Role::COUNT * self.rows_of_a_role()
+    }
+
+    pub(crate) const fn rows(self) -> usize {
+        self.end_of_roles() + Knights::COUNT * self.blocks
+    }
+
+    /// The first row of the embedding of a count of large knights.
+    pub(crate) fn large_knights(self, knights: Knights) -> usize {
+        self.end_of_roles() + knights.index() * self.blocks
     }
 
     /// The first row of one of a role's embeddings.
@@ -143,11 +154,21 @@ impl Shape {
     }
 
     /// The same for each count of knights. With no stone they add nothing.
-    pub(crate) fn knight_embeddings(self, rule: Rule) -> impl Iterator<Item = Embeddings> {
+    pub(crate) fn knight_embeddings(
+        self,
+        rule: Rule,
+        leap: Leap,
+    ) -> impl Iterator<Item = Embeddings> {
         Knights::all().map(move |knights| {
             Side::BOTH.map(|side| {
-                let seen = CLASS_EMBEDDINGS + knights.seen_by(side).index();
-                [knights.has_stone().then(|| self.embedding_of(Role::of(rule, side), seen)), None]
+                let seen = knights.seen_by(side);
+                let row = match leap {
+                    Leap::Small => {
+                        self.embedding_of(Role::of(rule, side), CLASS_EMBEDDINGS + seen.index())
+                    }
+                    Leap::Large => self.large_knights(seen),
+                };
+                [knights.has_stone().then_some(row), None]
             })
         })
     }

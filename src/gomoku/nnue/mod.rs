@@ -1,9 +1,9 @@
 //! The NNUE: an efficiently updatable neural network, which evaluates positions and orders moves.
 //! It works in integers throughout.
 //!
-//! 1. An empty cell has five features: the pattern of each of its lines, and the count of the stones
-//!    a knight's move away. Each feature has a vector for each side's view.
-//! 2. A cell's five vectors are added and clipped. That is where crossing threats combine.
+//! 1. An empty cell has six features: the pattern of each of its lines, and the counts of the stones
+//!    a small and a large knight's move away. Each feature has a vector for each side's view.
+//! 2. A cell's six vectors are added and clipped. That is where crossing threats combine.
 //! 3. The sum of all cells' squares feeds a hidden layer, and from that comes the value.
 //! 4. The hidden layer also gives three query vectors: for a move's cell, for its sides and for its
 //!    corners. The move's policy is the sum of the dot products of those nine cells with them.

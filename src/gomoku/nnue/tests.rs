@@ -93,20 +93,21 @@ fn a_damaged_file_is_refused_with_its_cause() {
     assert!(cause(|bytes| bytes[7] = 9).contains("version 9"));
     assert!(cause(|bytes| bytes.truncate(100)).contains("100 bytes"));
     assert!(cause(|bytes| bytes[11] = 0x80).contains("too large"));
-    assert!(cause(|bytes| bytes.splice(7..10, [3, 33, 0]).for_each(drop)).contains("not 33"));
+    assert!(cause(|bytes| bytes.splice(7..10, [4, 33, 0]).for_each(drop)).contains("not 33"));
 }
 
 #[test]
-fn files_of_both_versions_give_the_released_evaluation() {
+fn files_of_each_version_give_the_released_evaluation() {
     let second = include_bytes!("../../../tests/samples/network-v2.bin");
     let weights = second[8..].as_chunks().0.iter().map(|&bytes| i16::from_le_bytes(bytes));
     let sixteenths = weights.flat_map(|weight| (16 * weight).to_le_bytes());
-    let third = b"FLAGNET\x03\x20\x00".iter().copied().chain(sixteenths).collect();
+    let third: Vec<_> = b"FLAGNET\x03\x20\x00".iter().copied().chain(sixteenths).collect();
+    let fourth = [b"FLAGNET\x04", &third[8..], &[0; 81 * 64]].concat();
     let mut position = Position::new(Size::default(), Rule::Freestyle);
     for point in Point::parse_list("h8 i9 g9 i7 i8").unwrap() {
         position.play(point).unwrap();
     }
-    for bytes in [second.to_vec(), third] {
+    for bytes in [second.to_vec(), third, fourth] {
         let evaluator = Evaluator::new(&Network::from_bytes(bytes).unwrap(), position.rule());
         assert_eq!(accumulator(&evaluator, &position).value(&[]), -196);
     }

@@ -3,16 +3,17 @@
 //! A file is the seven bytes `FLAGNET`, a version byte, the width, and then the rows of
 //! [`super::layout`]. The numbers are little-endian integers of 16 bits.
 //!
-//! Version 3 holds each weight in sixteenths of the engine's unit, so that training can go on from
-//! a file without losing its small steps to rounding. Version 2 holds whole units, and no width: it
-//! is always 32.
+//! Version 4 holds each weight in sixteenths of the engine's unit, so that training can go on from
+//! a file without losing its small steps to rounding. Version 3 lacks the last rows, those of the
+//! large knights, which then count as zero. So does version 2, which also holds whole units, and no
+//! width: it is always 32.
 
 use super::layout::{BLOCK, Shape, WEIGHT_LIMIT};
 use std::borrow::Cow;
 use std::sync::Arc;
 
 const MAGIC: &[u8] = b"FLAGNET";
-const VERSION: u8 = 3;
+const VERSION: u8 = 4;
 const ROW_BYTES: usize = 2 * BLOCK;
 static BUILT_IN: &[u8] = include_bytes!("network.bin");
 
@@ -64,15 +65,16 @@ impl Network {
     fn with_header(bytes: Cow<'static, [u8]>) -> Result<Self, String> {
         let (width, after_magic, unit) = match bytes.strip_prefix(MAGIC) {
             Some(&[2, ..]) => (BLOCK, 1, Self::FINENESS),
-            Some(&[VERSION, low, high, ..]) => (u16::from_le_bytes([low, high]).into(), 3, 1),
+            Some(&[3..=VERSION, low, high, ..]) => (u16::from_le_bytes([low, high]).into(), 3, 1),
             Some(&[version, _, _, ..]) => {
-                return Err(format!("it has version {version}, and this program reads 2 and 3"));
+                return Err(format!("it has version {version}, and this program reads 2 to 4"));
             }
             _ => return Err("it is not a Flagstone network".into()),
         };
         let shape = Shape::with_width(width).map_err(|cause| format!("it is damaged: {cause}"))?;
         let header_bytes = MAGIC.len() + after_magic;
-        let (found, wanted) = (bytes.len(), header_bytes + shape.rows() * ROW_BYTES);
+        let rows = if bytes[MAGIC.len()] == VERSION { shape.rows() } else { shape.end_of_roles() };
+        let (found, wanted) = (bytes.len(), header_bytes + rows * ROW_BYTES);
         if found != wanted {
             return Err(format!("it has {found} bytes, and such a network has {wanted}"));
         }
@@ -113,7 +115,8 @@ impl Network {
 
     #[inline]
     fn stored_row(&self, row: usize) -> [i16; BLOCK] {
-        let bytes = &self.bytes[self.header_bytes + row * ROW_BYTES..][..ROW_BYTES];
+        let rows = self.bytes[self.header_bytes..].as_chunks().0;
+        let bytes = rows.get(row).unwrap_or(&[0; ROW_BYTES]);
         std::array::from_fn(|i| i16::from_le_bytes([bytes[2 * i], bytes[2 * i + 1]]))
     }
 }

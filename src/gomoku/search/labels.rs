@@ -23,6 +23,9 @@ use std::str::FromStr;
 
 /// A shallower search says too little that the network does not know.
 const LEAST_DEPTH: Depth = Depth(3 * Depth::PLY.0);
+/// The tenths of the bounds that are kept, at that depth and at each further ply. Of exact values it
+/// is twice as many. The shallow labels of one game are many and alike, and would drown the others.
+const TENTHS_KEPT: [u64; 4] = [2, 4, 7, 10];
 
 /// What a search found out about one inner node.
 ///
@@ -82,8 +85,8 @@ impl FromStr for TreeLabel {
 #[derive(Default)]
 pub(crate) struct TreeLabels {
     labels: Vec<TreeLabel>,
-    /// By Zobrist key, a label's index and depth.
-    places: HashMap<u64, (usize, Depth)>,
+    /// By Zobrist key, the greatest depth that was met, and the index of the label if one is kept.
+    places: HashMap<u64, (Option<usize>, Depth)>,
 }
 
 impl TreeLabels {
@@ -130,7 +133,7 @@ impl TreeLabels {
         }
     }
 
-    /// Keeps the entry of the current position, unless one as deep is known. Returns whether it did.
+    /// Notes the entry of the current position, unless one as deep is known. Returns whether it did.
     fn keep(&mut self, board: &SearchBoard, root: usize, entry: Entry) -> bool {
         let known = self.places.get(&board.key()).copied();
         if known.is_some_and(|(_, depth)| depth >= entry.depth) {
@@ -145,11 +148,16 @@ impl TreeLabels {
             // With an upper bound, the stored move is left over from an earlier search.
             best_move: entry.best_move.filter(|_| entry.bound != Bound::Upper).map(Point::from),
         };
-        let index = known.map_or(self.labels.len(), |(index, _)| index);
+        let further = ((entry.depth - LEAST_DEPTH).0 / Depth::PLY.0) as usize;
+        let tenths =
+            TENTHS_KEPT.get(further).unwrap_or(&10) << u8::from(entry.bound == Bound::Exact);
+        let next = (board.key() % 10 < tenths).then_some(self.labels.len());
+        let index = known.and_then(|(index, _)| index).or(next);
         self.places.insert(board.key(), (index, entry.depth));
-        match self.labels.get_mut(index) {
-            Some(shallower) => *shallower = label,
-            None => self.labels.push(label),
+        match index.map(|index| self.labels.get_mut(index)) {
+            Some(Some(shallower)) => *shallower = label,
+            Some(None) => self.labels.push(label),
+            None => {}
         }
         true
     }

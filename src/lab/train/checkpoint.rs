@@ -2,7 +2,7 @@
 //!
 //! The file is a line with the format's version and the run's settings, and then little-endian words
 //! of four bytes: the steps done, the optimiser's three tables, and a checksum of those words.
-//! Version 1 counts epochs and not steps, and has no checksum.
+//! Version 1 counts epochs and not steps, and has neither a checksum nor the last factors.
 
 use super::adam::Parameters;
 use crate::lab::checksum;
@@ -20,6 +20,7 @@ pub(super) struct Checkpoint<'a> {
     /// All that decides the training, in words.
     pub(super) run: &'a str,
     pub(super) steps_per_epoch: usize,
+    pub(super) factors_in_version_1: usize,
 }
 
 impl Checkpoint<'_> {
@@ -35,9 +36,13 @@ impl Checkpoint<'_> {
         let refusal =
             |cause| FileError::new(self.path, format!("{cause}; remove it to begin anew"));
         let body_of = |version| bytes.strip_prefix(self.heading(version).as_bytes());
-        let (body, unit) = match (body_of(VERSION), body_of(1)) {
-            (Some(body), _) => (checked(body).unwrap_or_default(), 1),
-            (_, Some(body)) => (body, self.steps_per_epoch),
+        // What the file lacks begins at zero.
+        factors.fill(Parameters::default());
+        let (body, unit, factors) = match (body_of(VERSION), body_of(1)) {
+            (Some(body), _) => (checked(body).unwrap_or_default(), 1, factors),
+            (_, Some(body)) => {
+                (body, self.steps_per_epoch, &mut factors[..self.factors_in_version_1])
+            }
             _ => return Err(refusal("it is from other games, options or another version")),
         };
         if body.len() != 4 + size_of_val(factors) {

@@ -7,7 +7,7 @@
 use super::adam::{Parameters, Step};
 use super::weights::{Weights, joins_neurons, place_in_head};
 use crate::game::Side;
-use crate::gomoku::flags::Arm;
+use crate::gomoku::flags::{Arm, Knights};
 use crate::gomoku::nnue::layout::{Shape, pair_index};
 use crate::simd::{Floats, Row, Widest, with_instructions};
 use rand::RngExt;
@@ -34,9 +34,14 @@ enum Trait {
     Arm(usize),
     /// The place among a role's rows.
     Place(usize),
+    /// At least so many large knights of this side.
+    LargeKnights(Side, u8),
+    /// Just these large knights.
+    Knights(usize),
 }
 
-/// The first factors are the rows' own, one for each, and the shared ones follow.
+/// The first factors are the rows' own, one for each, and the shared ones follow. All those of the
+/// large knights come last, since a checkpoint of version 1 lacks them.
 pub(super) struct Factors {
     /// For each row, its factors.
     of_row: Vec<Vec<u32>>,
@@ -44,6 +49,8 @@ pub(super) struct Factors {
     rows_of: Vec<Vec<u32>>,
     /// The rows of the patterns with no stone, which the layout wants never to be positive.
     stoneless: Vec<usize>,
+    /// How many factors come before those of the large knights.
+    pub(super) in_version_1: usize,
     /// What the factors add to.
     base: Weights,
     instructions: Widest,
@@ -73,9 +80,10 @@ fn traits_of(arms: [Arm; 2]) -> [Trait; 6] {
 impl Factors {
     pub(super) fn new(base: Weights) -> Self {
         let shape: Shape = base.shape;
-        let mut of_row: Vec<_> = (0..shape.rows() as u32).map(|row| vec![row]).collect();
+        let mut of_row: Vec<_> = (0..shape.end_of_roles() as u32).map(|row| vec![row]).collect();
         let (mut rows_of, mut numbers, mut stoneless) =
             (of_row.clone(), HashMap::new(), Vec::new());
+        of_row.resize(shape.rows(), Vec::new());
         let mut link = |row: usize, shared: Trait, block: usize| {
             let factor = *numbers.entry((shared, block)).or_insert_with(|| {
                 rows_of.push(Vec::new());
@@ -83,6 +91,7 @@ impl Factors {
             });
             rows_of[factor].push(row as u32);
             of_row[row].push(factor as u32);
+            rows_of.len()
         };
         for arms in arm_pairs(Arm::all()) {
             for block in 0..shape.blocks() {
@@ -96,10 +105,22 @@ impl Factors {
                 }
             }
         }
-        for row in shape.shared_rows()..shape.rows() {
-            link(row, Trait::Place((row - shape.shared_rows()) % shape.rows_of_a_role()), 0);
+        let mut in_version_1 = 0;
+        for row in shape.shared_rows()..shape.end_of_roles() {
+            let place = (row - shape.shared_rows()) % shape.rows_of_a_role();
+            in_version_1 = link(row, Trait::Place(place), 0);
         }
-        Self { of_row, rows_of, stoneless, base, instructions: Widest::detect() }
+        for knights in Knights::all().filter(|knights| knights.has_stone()) {
+            let at_least =
+                |side| (1..=knights.count(side)).map(move |n| Trait::LargeKnights(side, n));
+            let own = Trait::Knights(knights.index());
+            for shared in Side::BOTH.into_iter().flat_map(at_least).chain([own]) {
+                for block in 0..shape.blocks() {
+                    link(shape.large_knights(knights) + block, shared, block);
+                }
+            }
+        }
+        Self { of_row, rows_of, stoneless, in_version_1, base, instructions: Widest::detect() }
     }
 
     /// Factors that leave the base as it is.
@@ -110,7 +131,7 @@ impl Factors {
     /// Factors to train from nothing: small and random, but zero for the rows' own and for biases.
     pub(super) fn random(&self, rng: &mut impl RngExt) -> Vec<Parameters> {
         let (shape, mut factors) = (self.base.shape, self.zeros());
-        for (factor, rows) in factors.iter_mut().zip(&self.rows_of).skip(shape.rows()) {
+        for (factor, rows) in factors.iter_mut().zip(&self.rows_of).skip(shape.end_of_roles()) {
             let spread = match place_in_head(shape, rows[0] as usize) {
                 None => 0.05,
                 Some(_) if joins_neurons(shape, rows[0] as usize) => 0.15,
@@ -144,6 +165,7 @@ impl Factors {
         step: Step,
         steps_per_epoch: usize,
     ) {
+        let own_factors = self.base.shape.end_of_roles();
         let own_decay = (OWN_DECAY_PER_EPOCH / steps_per_epoch as f32).min(MOST_OWN_DECAY);
         factors.par_chunks_mut(ROWS_PER_TASK).enumerate().for_each(|(task, factors)| {
             with_instructions!(self.instructions, |v| {
@@ -152,7 +174,7 @@ impl Factors {
                     for &row in &self.rows_of[index] {
                         sum = v.plus(sum, v.load_row(&gradient[row as usize]));
                     }
-                    let decay = if index < gradient.len() { own_decay } else { SHARED_DECAY };
+                    let decay = if index < own_factors { own_decay } else { SHARED_DECAY };
                     step.apply(factor, &v.store_row(sum), decay);
                 }
             });

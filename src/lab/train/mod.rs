@@ -38,7 +38,7 @@ use std::time::{Duration, Instant};
 
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(20);
 /// A larger set gets larger batches, which keep more threads busy, and about this many of them.
-const STEPS_PER_EPOCH: usize = 1000;
+const STEPS_PER_EPOCH: usize = 2000;
 /// The most samples on which a new shape is fitted to the outputs of the old. A resumed training
 /// repeats that fitting, so it must be short.
 const DISTILLED_SAMPLES: usize = 1 << 17;
@@ -115,8 +115,10 @@ impl Training<'_> {
         }
         let chunks_per_batch = (all_chunks / STEPS_PER_EPOCH).clamp(4, 64);
         let steps_per_epoch = all_chunks.div_ceil(chunks_per_batch);
-        let checkpoint = Checkpoint { path: checkpoint, run: &self.description(), steps_per_epoch };
         let mut descent = Descent::new(self, self.first_weights(&samples), chunks_per_batch);
+        let (run, factors_in_version_1) = (&self.description(), descent.factors.in_version_1);
+        let checkpoint =
+            Checkpoint { path: checkpoint, run, steps_per_epoch, factors_in_version_1 };
         let mut held_out_loss = self.base.and_then(|_| descent.test(&held_out));
         if let Some(loss) = held_out_loss {
             progress.note(&format!("before training: on held-out games {loss}"));
@@ -186,7 +188,7 @@ impl Training<'_> {
     /// All that decides the training, in words.
     fn description(&self) -> String {
         let Self { epochs, learning_rate, seed, .. } = self;
-        let (rows, games) = (self.shape.rows(), self.dataset.summary());
+        let (rows, games) = (self.shape.end_of_roles(), self.dataset.summary());
         let base = self.base.map(|base| format!(", from network {}", fingerprint(base)));
         let base = base.unwrap_or_default();
         format!("{epochs} epochs at {learning_rate}, seed {seed}, {rows} rows, {games}{base}")

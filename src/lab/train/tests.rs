@@ -216,6 +216,24 @@ fn a_bound_pushes_a_value_to_its_side_and_hardest_when_broken() {
     }
 }
 
+fn sample_checkpoint(path: &std::path::Path) -> Checkpoint<'_> {
+    Checkpoint { path, run: "a sample", steps_per_epoch: 10, factors_in_version_1: 1 }
+}
+
+#[test]
+fn a_checkpoint_of_version_1_has_the_first_factors_and_the_rest_begin_at_zero() {
+    let shape = Shape::with_width(32).unwrap();
+    assert_eq!(
+        (shape.end_of_roles(), Factors::new(Weights::zero(shape)).in_version_1),
+        (10256, 12844)
+    );
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, include_bytes!("../../../tests/samples/training-v1.part")).unwrap();
+    let mut rows = [Parameters { values: Row([1.0; BLOCK]), ..Parameters::default() }; 2];
+    assert_eq!(sample_checkpoint(file.path()).read(&mut rows), Ok(30));
+    assert_near(&rows.map(|row| row.values.0[31]), &[0.5, 0.0], 1e-9);
+}
+
 #[test]
 fn checkpoints_of_both_versions_are_read() {
     let folder = tempfile::tempdir().unwrap();
@@ -224,8 +242,7 @@ fn checkpoints_of_both_versions_are_read() {
     let second = include_bytes!("../../../tests/samples/training-v2.part").as_slice();
     for bytes in [first, second] {
         std::fs::write(path, bytes).unwrap();
-        let (checkpoint, mut rows) =
-            (Checkpoint { path, run: "a sample", steps_per_epoch: 10 }, [Parameters::default()]);
+        let (checkpoint, mut rows) = (sample_checkpoint(path), [Parameters::default()]);
         assert_eq!(checkpoint.read(&mut rows), Ok(30));
         assert_near(
             &[rows[0].values, rows[0].means, rows[0].squares].map(|row| row.0[31]),

@@ -17,6 +17,7 @@ pub(super) struct Weights {
 
 /// The place of a row within its role's head, if it is in one.
 pub(super) fn place_in_head(shape: Shape, row: usize) -> Option<usize> {
+    let row = Some(row).filter(|&row| row < shape.end_of_roles())?;
     let place = row.checked_sub(shape.shared_rows())? % shape.rows_of_a_role();
     (shape.shared_rows() + place).checked_sub(shape.head_of(Role::ALL[0]).start)
 }

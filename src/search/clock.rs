@@ -7,11 +7,13 @@ use std::time::{Duration, Instant};
 const DEFAULT_TURN: Duration = Duration::from_secs(1);
 /// Even with no time at all, a search gets these nodes, so that its move is sensible.
 const FREE_NODES: u64 = 256;
+/// A best move that has stood for this many iterations is settled.
+const SETTLED_AFTER: u32 = 10;
 
 /// The time planned for one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Budget {
-    /// No new iteration starts after this, unless the search is unsettled.
+    /// No new iteration starts after this, if the best move is settled.
     soft: Duration,
     /// The search is cut off here.
     hard: Duration,
@@ -43,9 +45,17 @@ impl Budget {
     fn for_match(left: Duration, increment: Duration, own_moves_left: u32) -> Self {
         let reserve = Duration::from_millis(50 + 3 * u64::from(own_moves_left));
         let usable = left.saturating_sub(reserve);
-        let share = usable / own_moves_left.clamp(3, 18) + increment;
-        let hard = share.saturating_mul(3).min(usable / 2);
-        Self { soft: (share / 3 * 2).min(hard), hard }
+        let soft = usable / (2 * own_moves_left.clamp(3, 18)) + increment / 3;
+        let hard = soft.saturating_mul(8).min(usable / 2);
+        Self { soft: soft.min(hard), hard }
+    }
+
+    /// The last moment to start an iteration, when the best move has stood for `stability` of them.
+    /// Time goes where it can change the move: a deeper search replaces nearly half of the new
+    /// best moves, and few of the settled ones.
+    fn last_start(self, stability: u32) -> Duration {
+        let stretched = self.soft.saturating_mul(SETTLED_AFTER + 2);
+        (stretched / (stability.min(SETTLED_AFTER) + 2)).min(self.hard)
     }
 }
 
@@ -57,7 +67,7 @@ impl Limits {
         let budget = Budget::plan(self, MOVES_OF_A_LONG_GAME);
         let turn_time = match (self.turn_time, self.time_left) {
             (Some(turn), None) => Some(turn),
-            _ => budget.map(|budget| budget.soft),
+            _ => budget.map(|budget| budget.last_start(SETTLED_AFTER / 2)),
         };
         Self {
             turn_time: turn_time.map(|time| time / 100 * percent),
@@ -97,7 +107,7 @@ impl Clock {
     /// A clock for one part of the search, which may use this percentage of its time and nodes.
     pub(crate) fn share(&self, percent: u32) -> Self {
         let part = |budget: Budget| {
-            let end = budget.soft.saturating_mul(2).min(budget.hard) / 100 * percent;
+            let end = budget.soft.saturating_mul(3).min(budget.hard) / 100 * percent;
             Budget { soft: end, hard: end }
         };
         let max_nodes = match self.max_nodes {
@@ -142,11 +152,9 @@ impl Clock {
         in_time.map_or(self.max_nodes, |nodes| nodes.min(self.max_nodes))
     }
 
-    /// Whether to start the iteration at `depth`. An unsettled search gets twice the soft time.
-    pub(super) fn allows_iteration(&self, depth: u32, unsettled: bool) -> bool {
-        let stretch = if unsettled { 2 } else { 1 };
-        let in_time =
-            |budget: Budget| self.elapsed() < budget.soft.saturating_mul(stretch).min(budget.hard);
+    /// Whether to start the iteration at `depth`. The best move has stood for `stability` of them.
+    pub(super) fn allows_iteration(&self, depth: u32, stability: u32) -> bool {
+        let in_time = |budget: Budget| self.elapsed() < budget.last_start(stability);
         depth <= self.max_depth && !self.stop.is_raised() && self.budget.is_none_or(in_time)
     }
 
@@ -246,6 +254,14 @@ mod tests {
     }
 
     #[test]
+    fn a_new_best_move_gets_more_of_the_match_clock_and_any_gets_the_whole_turn() {
+        let starts = |budget: Budget| [0, 4, 10, 50].map(|stability| budget.last_start(stability));
+        assert_eq!(starts(plan(None, Some(36_350))), [6000, 2000, 1000, 1000].map(ms));
+        assert_eq!(starts(plan(Some(5000), Some(36_350))), [4940, 2000, 1000, 1000].map(ms));
+        assert_eq!(starts(plan(Some(200), None)), [ms(191); 4]);
+    }
+
+    #[test]
     fn the_match_clock_lasts_a_full_board_of_slowest_moves() {
         let mut left = ms(10_000);
         for moves_left in (1..=200).rev() {
@@ -258,7 +274,7 @@ mod tests {
     #[test]
     fn an_increment_is_spent_but_never_in_advance() {
         let soft = |left, increment| Budget::for_match(ms(left), ms(increment), 100).soft;
-        assert_eq!(soft(18_350, 3000), soft(18_350, 0) + ms(2000));
+        assert_eq!(soft(18_350, 3000), soft(18_350, 0) + ms(1000));
         assert_eq!(soft(1350, 60_000), ms(500));
     }
 

@@ -37,10 +37,13 @@ pub(crate) fn deepen<S: Deepening>(
     mut report: Report<S::Move>,
     observe: &mut dyn FnMut(&Report<S::Move>),
 ) -> Report<S::Move> {
+    let mut stability = 0;
     for depth in 1.. {
         let Some(iteration) = search.iterate(depth) else { break };
-        let unsettled =
-            iteration.best_move != report.best_move || has_fallen(report.score, iteration.score);
+        stability = if iteration.best_move == report.best_move { stability + 1 } else { 0 };
+        // A move whose score has just fallen is about twice as likely to be replaced.
+        let trusted =
+            if has_fallen(report.score, iteration.score) { stability / 2 } else { stability };
         report.best_move = iteration.best_move;
         report.continuation = iteration.continuation;
         report.score = iteration.score;
@@ -50,7 +53,7 @@ pub(crate) fn deepen<S: Deepening>(
         (report.depth, report.nodes, report.time) = (depth, search.nodes(), clock.elapsed());
         log::debug!("{report}");
         observe(&report);
-        if iteration.conclusive || !clock.allows_iteration(depth + 1, unsettled) {
+        if iteration.conclusive || !clock.allows_iteration(depth + 1, trusted) {
             break;
         }
     }

@@ -25,7 +25,8 @@ fn choice<G: Game>(player: &mut dyn Player<G>, position: &G) -> String {
 
 fn game<G: Game>(start: &G, players: [&mut dyn Player<G>; 2]) -> Record<G> {
     let mut terms = Terms::default();
-    terms.nodes = Some(3000);
+    // White is lost from the empty board, and with far fewer nodes even minimax sometimes shows it.
+    terms.nodes = Some(20_000);
     let mut record = Record::new(start.clone());
     play_game(&mut record, players, [terms; 2], &StopSignal::default());
     record

@@ -48,7 +48,7 @@ intrinsics! {
         let b = _mm256_add_epi32(sums[1][0], sums[1][1]);
         let c = _mm256_add_epi32(sums[2][0], sums[2][1]);
         let ab = _mm256_add_epi32(_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b));
-        let cc = _mm256_add_epi32(_mm256_unpacklo_epi32(c, c), _mm256_unpackhi_epi32(c, c));
+        let cc = _mm256_add_epi32(c, _mm256_srli_epi64::<32>(c));
         let all = _mm256_add_epi32(_mm256_unpacklo_epi64(ab, cc), _mm256_unpackhi_epi64(ab, cc));
         let four = _mm_add_epi32(_mm256_castsi256_si128(all), _mm256_extracti128_si256::<1>(all));
         transmute::<__m128i, [i32; 4]>(four)
@@ -72,6 +72,15 @@ intrinsics! {
     fn add_sums(a: __m512i, b: __m512i) -> __m512i { _mm512_add_epi32(a, b) }
     fn store_sums(sums: __m512i) -> [i32; 16] { transmute::<__m512i, [i32; 16]>(sums) }
     fn total(sums: __m512i) -> i32 { _mm512_reduce_add_epi32(sums) }
+    fn totals(sums: [__m512i; 3]) -> [i32; 4] {
+        let [a, b, c] = sums;
+        let ab = _mm512_add_epi32(_mm512_unpacklo_epi32(a, b), _mm512_unpackhi_epi32(a, b));
+        let cc = _mm512_add_epi32(c, _mm512_srli_epi64::<32>(c));
+        let all = _mm512_add_epi32(_mm512_unpacklo_epi64(ab, cc), _mm512_unpackhi_epi64(ab, cc));
+        let eight = _mm256_add_epi32(_mm512_castsi512_si256(all), _mm512_extracti64x4_epi64::<1>(all));
+        let four = _mm_add_epi32(_mm256_castsi256_si128(eight), _mm256_extracti128_si256::<1>(eight));
+        transmute::<__m128i, [i32; 4]>(four)
+    }
 }
 
 /// [`Floats`](super::Floats), with four registers to a row and with two.

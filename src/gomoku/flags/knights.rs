@@ -13,7 +13,7 @@ pub(crate) enum Leap {
 }
 
 impl Leap {
-    pub(crate) const BOTH: [Self; 2] = [Self::Small, Self::Large];
+    pub(crate) const ALL: [Self; 2] = [Self::Small, Self::Large];
 
     /// The cells this far from `cell`, walls included.
     #[inline]

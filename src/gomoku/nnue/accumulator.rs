@@ -5,20 +5,23 @@
 //! to compute when a move is taken back.
 #![allow(clippy::inline_always, reason = "only inlined code gets the wider instructions")]
 
-use super::evaluator::{Vector, knight_feature, pattern_feature};
+use super::evaluator::Vector;
+use super::feature::{FEATURES_OF_A_CELL, Feature};
 use super::head::Total;
 use super::layout::{BLOCK, CELL_LIMIT, ONE, QUERIES, Shape};
 use super::{Evaluator, Network};
 use crate::game::Side;
 use crate::gomoku::Direction;
-use crate::gomoku::flags::{
-    Cell, CellSet, Content, Flags, Knights, Leap, Lines, Offsets, PatternId,
-};
-use crate::simd::{Baseline, Block, Blocks, Widest, with_instructions};
+use crate::gomoku::flags::{Cell, CellSet, Content, Flags, Knights, Leap, Lines, Offsets};
+use crate::simd::{Block, Blocks, Widest, with_instructions};
 use crate::sys;
+use std::mem::{replace, swap};
+use std::ops::Range;
 
 /// The most cells that one stone changes, its own aside.
-const MOST_CHANGES: usize = 56;
+const MOST_CHANGES: usize = 4 * 10 + 8 * Leap::ALL.len();
+/// So many cells' changes add up within 16 bits.
+const CHANGES_IN_A_SUM: usize = (i16::MAX / CELL_LIMIT) as usize;
 /// Zeros before and after the cells' dot products, so that a neighbour's place needs no wrapping.
 const MARGIN: usize = Cell::ROW + 1;
 
@@ -36,13 +39,14 @@ macro_rules! with_blocks {
     };
 }
 
-/// What a version of a cell holds besides its vector.
-#[derive(Clone, Copy)]
-struct Version {
-    patterns: [PatternId; 4],
-    /// The small and the large.
-    knights: [Knights; 2],
+/// How a version of a cell differs from the one before: in one feature.
+#[derive(Clone, Copy, Default)]
+struct Change {
     cell: Cell,
+    /// Which of the cell's features it is.
+    slot: u16,
+    /// The feature that the cell gains. Once the change is made, it is the one that was lost.
+    feature: Feature,
     replaces: u16,
 }
 
@@ -51,7 +55,7 @@ struct Version {
 struct Step {
     /// The hidden layer and the value, once they have been asked for.
     output: Option<(Block, i16)>,
-    /// How many versions there were before the move.
+    /// How many versions there are after the move.
     versions: usize,
 }
 
@@ -66,9 +70,13 @@ pub(crate) struct Accumulator<'a> {
     steps: Vec<Step>,
     /// For each step, the sum of the empty cells' vectors, clipped and squared, block by block.
     totals: Vec<Total>,
-    /// For each version, the sum of the vectors of the four patterns and the knights, block by block.
+    /// For each version, the sum of its features' vectors, block by block. Like `changes`, it never
+    /// shrinks: what lies past the last step's versions is spare room.
     vectors: Vec<Vector>,
-    versions: Vec<Version>,
+    /// For each version. Those of the root mean nothing.
+    changes: Vec<Change>,
+    /// Each empty cell's present features.
+    features: Box<[[Feature; FEATURES_OF_A_CELL]; Cell::COUNT]>,
     /// Each empty cell's latest version.
     latest: [u16; Cell::COUNT],
     /// Working space for the policy: each cell's dot product with each query.
@@ -93,32 +101,36 @@ impl<'a> Accumulator<'a> {
         let most_versions = Cell::COUNT + room * MOST_CHANGES;
         let blocks = evaluator.blocks;
         let mut vectors = Vec::with_capacity(most_versions * blocks);
-        let mut versions = Vec::with_capacity(most_versions);
         let mut totals = Vec::with_capacity((room + 1) * blocks);
         totals.resize(blocks, [[0; BLOCK]; 2]);
-        let mut latest = [0; Cell::COUNT];
-        for cell in empty.iter() {
-            let patterns = Direction::ALL.map(|d| evaluator.patterns.id(lines.window(cell, d)));
-            let knights = Leap::BOTH.map(|leap| Knights::of(&lines, cell, leap));
-            for (block, total) in totals.iter_mut().enumerate() {
-                let vector = |feature: usize| &evaluator.vectors[feature * blocks + block].0;
-                let mut views = [[0; BLOCK]; 2];
-                let knights = [0, 1].map(|i| knight_feature(Leap::BOTH[i], knights[i]));
-                for feature in patterns.map(pattern_feature).into_iter().chain(knights) {
-                    let words = vector(feature).as_flattened();
-                    views.as_flattened_mut().iter_mut().zip(words).for_each(|(sum, x)| *sum += x);
+        let (mut latest, mut features) = ([0; Cell::COUNT], Box::new([[Feature::default(); _]; _]));
+        let instructions = Widest::detect();
+        with_instructions!(instructions, |v| {
+            for (version, cell) in (0..).zip(empty.iter()) {
+                let knights = Leap::ALL.map(|leap| Knights::of(&lines, cell, leap));
+                let own = Feature::of_cell(evaluator.patterns, &lines, cell, knights);
+                for (block, total) in totals.iter_mut().enumerate() {
+                    let (mut vector, mut squares) = (Vector([[0; BLOCK]; 2]), [[0; BLOCK]; 2]);
+                    for side in 0..2 {
+                        let mut view = v.repeat([0; 2]);
+                        for feature in own {
+                            let row = &evaluator.vectors[feature.index() * blocks + block];
+                            view = v.add(view, v.load(&row.0[side]));
+                        }
+                        vector.0[side] = v.store(view);
+                        squares[side] = v.store(activation(v, view));
+                    }
+                    add_to(total, &squares);
+                    vectors.push(vector);
                 }
-                add_to(total, &views.map(|view| activation(Baseline, view)));
-                vectors.push(Vector(views));
+                (latest[cell.index()], features[cell.index()]) = (version, own);
             }
-            latest[cell.index()] = versions.len() as u16;
-            versions.push(Version { patterns, knights, cell, replaces: 0 });
-        }
+        });
         let mut steps = Vec::with_capacity(room + 1);
-        steps.push(Step { output: None, versions: 0 });
+        steps.push(Step { output: None, versions: vectors.len() / blocks });
         Self {
             evaluator,
-            instructions: Widest::detect(),
+            instructions,
             lines,
             empty: *empty,
             reach: flags.reach(),
@@ -127,7 +139,8 @@ impl<'a> Accumulator<'a> {
             steps,
             totals,
             vectors,
-            versions,
+            changes: Vec::with_capacity(most_versions),
+            features,
             latest,
             products: Box::new([[0; 4]; _]),
         }
@@ -160,14 +173,15 @@ impl<'a> Accumulator<'a> {
             with_blocks!(self.evaluator.blocks, |blocks| {
                 self.multiply_by_queries(v, blocks, path, &around);
             });
+            let products = &*self.products;
             for cell in cells.iter() {
-                let mut sum = 0;
+                let mut sum = 0i32;
                 for (y, queries) in [[2, 1, 2], [1, 0, 1], [2, 1, 2]].into_iter().enumerate() {
                     for (x, query) in queries.into_iter().enumerate() {
-                        sum += i64::from(self.products[cell.index() + y * Cell::ROW + x][query]);
+                        sum = sum.wrapping_add(products[cell.index() + y * Cell::ROW + x][query]);
                     }
                 }
-                visit(cell, (sum >> SHIFT) as i32);
+                visit(cell, sum >> SHIFT);
             }
         });
     }
@@ -185,22 +199,23 @@ impl<'a> Accumulator<'a> {
         let mut queries = [[[0; BLOCK]; 2 * QUERIES]; Shape::MOST_BLOCKS];
         let queries = &mut queries[..blocks];
         self.evaluator.heads[self.mover()].queries(v, &hidden, queries.as_flattened_mut());
+        let (products, vectors) = (&mut *self.products, &self.vectors[..]);
         for cell in (*cells - self.empty).iter() {
-            self.products[MARGIN + cell.index()] = [0; 4];
+            products[MARGIN + cell.index()] = [0; 4];
         }
         for cell in (*cells & self.empty).iter() {
             let first = usize::from(self.latest[cell.index()]) * blocks;
             let mut sums = [v.multiply_pairs(v.repeat([0; 2]), v.repeat([0; 2])); QUERIES];
-            for (vector, queries) in self.vectors[first..][..blocks].iter().zip(&*queries) {
+            for (vector, queries) in vectors[first..][..blocks].iter().zip(&*queries) {
                 for (side, view) in vector.0.iter().enumerate() {
                     let view = v.clip(v.load(view), CELL_LIMIT);
                     for (query, sum) in sums.iter_mut().enumerate() {
-                        let products = v.multiply_pairs(view, v.load(&queries[2 * query + side]));
-                        *sum = v.add_sums(*sum, products);
+                        let pairs = v.multiply_pairs(view, v.load(&queries[2 * query + side]));
+                        *sum = v.add_sums(*sum, pairs);
                     }
                 }
             }
-            self.products[MARGIN + cell.index()] = v.totals(sums);
+            products[MARGIN + cell.index()] = v.totals(sums);
         }
     }
 
@@ -228,87 +243,95 @@ impl<'a> Accumulator<'a> {
 
     #[inline(always)]
     fn place(&mut self, v: impl Blocks, blocks: usize, stone: Cell) {
-        let versions = self.versions.len();
+        let first = self.steps[self.path.len()].versions;
+        if self.changes.len() < first + MOST_CHANGES {
+            self.changes.resize(first + MOST_CHANGES, Change::default());
+            self.vectors.resize((first + MOST_CHANGES) * blocks, Vector([[0; BLOCK]; 2]));
+        }
         // All the look-ups come first, so that their waits for the cache overlap.
-        let mut swaps = [[0; 2]; MOST_CHANGES];
-        self.add_versions(blocks, stone, &mut swaps);
-        let mut changes = [[v.repeat([0; 2]); 2]; Shape::MOST_BLOCKS];
-        let changes = &mut changes[..blocks];
-        let covered = &self.vectors[usize::from(self.latest[stone.index()]) * blocks..];
-        for (change, vector) in changes.iter_mut().zip(covered) {
-            for (change, view) in change.iter_mut().zip(&vector.0) {
-                *change = v.subtract(*change, activation(v, v.load(view)));
+        let versions = first + self.note_changes(blocks, stone, first);
+        let covered = usize::from(self.latest[stone.index()]) * blocks;
+        for block in 0..blocks {
+            let (mut total, views) =
+                (self.totals[self.path.len() * blocks + block], &self.vectors[covered + block].0);
+            let mut lost = [[0; BLOCK]; 2];
+            for (lost, view) in lost.iter_mut().zip(views) {
+                *lost = v.store(v.subtract(v.repeat([0; 2]), activation(v, v.load(view))));
             }
-        }
-        let features = &self.evaluator.vectors[..];
-        for (version, &[lost, gained]) in self.versions[versions..].iter().zip(&swaps) {
-            let (lost, gained) = (&features[lost..][..blocks], &features[gained..][..blocks]);
-            for (block, change) in changes.iter_mut().enumerate() {
-                let mut vector = self.vectors[usize::from(version.replaces) * blocks + block];
-                for (side, change) in change.iter_mut().enumerate() {
-                    let (lost, gained) = (&lost[block].0[side], &gained[block].0[side]);
-                    let old = v.load(&vector.0[side]);
-                    let new = v.add(old, v.subtract(v.load(gained), v.load(lost)));
-                    *change = v.add(*change, v.subtract(activation(v, new), activation(v, old)));
-                    vector.0[side] = v.store(new);
-                }
-                self.vectors.push(vector);
-            }
-        }
-        for (block, change) in changes.iter().enumerate() {
-            let mut total = self.totals[self.path.len() * blocks + block];
-            add_to(&mut total, &[v.store(change[0]), v.store(change[1])]);
+            add_to(&mut total, &lost);
             self.totals.push(total);
+        }
+        for start in (first..versions).step_by(CHANGES_IN_A_SUM) {
+            self.make_changes(v, blocks, start..versions.min(start + CHANGES_IN_A_SUM));
         }
         self.steps.push(Step { output: None, versions });
         self.path.push(stone);
     }
 
-    /// Puts a stone down, and gives each cell that sees it a new version, as yet without a vector.
-    /// For each, `swaps` gets the places of the vector that the cell loses and the one that it gains.
+    /// Puts a stone down, and notes a change for each empty cell that sees it, from version `first`
+    /// on. Returns how many there are.
     #[inline(always)]
-    fn add_versions(&mut self, blocks: usize, stone: Cell, swaps: &mut [[usize; 2]; MOST_CHANGES]) {
-        let (evaluator, mover, first) = (self.evaluator, self.mover(), self.versions.len());
+    fn note_changes(&mut self, blocks: usize, stone: Cell, first: usize) -> usize {
+        let (patterns, vectors) = (self.evaluator.patterns, &self.evaluator.vectors[..]);
+        let mover = self.mover();
         self.lines.toggle(stone, Content::stone(mover));
         self.empty.remove(stone);
+        let (changes, mut count) = (&mut self.changes[first..][..MOST_CHANGES], 0);
         Direction::each(
             #[inline(always)]
             |direction| {
                 let line = self.lines.window(stone, direction);
                 for offset in line.empties().and(&self.reach) {
-                    let now = evaluator.patterns.id(line.shifted(offset));
-                    let gained = pattern_feature(now) * blocks;
-                    for vector in &evaluator.vectors[gained..][..blocks] {
+                    let feature = Feature::pattern(patterns.id(line.shifted(offset)));
+                    for vector in &vectors[feature.index() * blocks..][..blocks] {
                         vector.0.iter().for_each(sys::prefetch);
                     }
-                    let swap = &mut swaps[self.versions.len() - first];
-                    let pattern =
-                        &mut self.renew(stone.step(direction, offset)).patterns[direction as usize];
-                    *swap = [pattern_feature(*pattern) * blocks, gained];
-                    *pattern = now;
+                    let (cell, slot) = (stone.step(direction, offset), direction as u16);
+                    changes[count] = Change { cell, slot, feature, replaces: 0 };
+                    count += 1;
                 }
             },
         );
-        for (index, leap) in Leap::BOTH.into_iter().enumerate() {
+        for (slot, leap) in (Direction::ALL.len() as u16..).zip(Leap::ALL) {
             for cell in leap.cells_from(stone) {
-                if self.empty.contains(cell) {
-                    let swap = &mut swaps[self.versions.len() - first];
-                    let knights = &mut self.renew(cell).knights[index];
-                    let now = knights.with(mover);
-                    *swap = [*knights, now].map(|it| knight_feature(leap, it) * blocks);
-                    *knights = now;
+                // Which cells are empty is unpredictable, so a note is kept or overwritten
+                // without a branch.
+                let feature = self.features[cell.index()][usize::from(slot)].with_knight(mover);
+                changes[count] = Change { cell, slot, feature, replaces: 0 };
+                count += usize::from(self.empty.contains(cell));
+            }
+        }
+        count
+    }
+
+    /// Computes the vectors of some noted versions, and brings the last totals up to date with them.
+    #[inline(always)]
+    fn make_changes(&mut self, v: impl Blocks, blocks: usize, versions: Range<usize>) {
+        let mut sums = [[v.repeat([0; 2]); 2]; Shape::MOST_BLOCKS];
+        let (sums, features) = (&mut sums[..blocks], &mut *self.features);
+        let (earlier, fresh) = self.vectors.split_at_mut(versions.start * blocks);
+        let table = &self.evaluator.vectors[..];
+        let changes = self.changes[versions.clone()].iter_mut().zip(fresh.chunks_exact_mut(blocks));
+        for (version, (change, vectors)) in (versions.start as u16..).zip(changes) {
+            let gained = &table[change.feature.index() * blocks..][..blocks];
+            swap(&mut features[change.cell.index()][usize::from(change.slot)], &mut change.feature);
+            let lost = &table[change.feature.index() * blocks..][..blocks];
+            change.replaces = replace(&mut self.latest[change.cell.index()], version);
+            let before = &earlier[usize::from(change.replaces) * blocks..][..blocks];
+            for (block, sums) in sums.iter_mut().enumerate() {
+                for (side, sum) in sums.iter_mut().enumerate() {
+                    let (lost, gained) = (&lost[block].0[side], &gained[block].0[side]);
+                    let old = v.load(&before[block].0[side]);
+                    let new = v.add(old, v.subtract(v.load(gained), v.load(lost)));
+                    *sum = v.add(*sum, v.subtract(activation(v, new), activation(v, old)));
+                    vectors[block].0[side] = v.store(new);
                 }
             }
         }
-    }
-
-    /// A new version of a cell, which begins as a copy of its latest.
-    #[inline(always)]
-    fn renew(&mut self, cell: Cell) -> &mut Version {
-        let number = self.versions.len();
-        let replaces = std::mem::replace(&mut self.latest[cell.index()], number as u16);
-        self.versions.push(Version { replaces, ..self.versions[usize::from(replaces)] });
-        &mut self.versions[number]
+        let last = self.totals.len() - blocks;
+        for (total, sums) in self.totals[last..].iter_mut().zip(sums) {
+            add_to(total, &[v.store(sums[0]), v.store(sums[1])]);
+        }
     }
 
     #[inline(always)]
@@ -316,11 +339,12 @@ impl<'a> Accumulator<'a> {
         let (Some(stone), Some(step)) = (self.path.pop(), self.steps.pop()) else { return };
         self.lines.toggle(stone, Content::stone(self.mover()));
         self.empty.insert(stone);
+        let features = &mut *self.features;
         // A move changes a cell once at most, so the order does not matter.
-        for version in self.versions.drain(step.versions..) {
-            self.latest[version.cell.index()] = version.replaces;
+        for change in &self.changes[self.steps[self.path.len()].versions..step.versions] {
+            self.latest[change.cell.index()] = change.replaces;
+            features[change.cell.index()][usize::from(change.slot)] = change.feature;
         }
-        self.vectors.truncate(step.versions * blocks);
         self.totals.truncate(self.steps.len() * blocks);
     }
 }

@@ -1,11 +1,12 @@
 //! A network arranged for one rule, so that a feature's vector is a single look-up.
 
 use super::Network;
+use super::feature::Feature;
 use super::head::Head;
-use super::layout::{BLOCK, Embeddings, Role, Shape};
+use super::layout::{BLOCK, Role};
 use crate::game::Side;
 use crate::gomoku::Rule;
-use crate::gomoku::flags::{Knights, Leap, PatternId, Patterns};
+use crate::gomoku::flags::Patterns;
 use crate::simd::{Block, Widest, with_instructions};
 use crate::sys;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -14,25 +15,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(64))]
 pub(super) struct Vector(pub(super) [Block; 2]);
-
-/// The counts of small and large knights come first among a rule's features.
-const KNIGHT_FEATURES: usize = 2 * Knights::COUNT;
-
-#[inline]
-pub(super) fn knight_feature(leap: Leap, knights: Knights) -> usize {
-    usize::from(leap == Leap::Large) * Knights::COUNT + knights.index()
-}
-
-#[inline]
-pub(super) fn pattern_feature(pattern: PatternId) -> usize {
-    KNIGHT_FEATURES + pattern.index()
-}
-
-/// The embeddings of each of a rule's features.
-pub(crate) fn feature_embeddings(shape: Shape, rule: Rule) -> impl Iterator<Item = Embeddings> {
-    let [small, large] = Leap::BOTH.map(|leap| shape.knight_embeddings(rule, leap));
-    small.chain(large).chain(shape.pattern_embeddings(rule))
-}
 
 pub(crate) struct Evaluator {
     rule: Rule,
@@ -48,11 +30,11 @@ impl Evaluator {
     pub(crate) fn new(network: &Network, rule: Rule) -> Self {
         let (shape, patterns) = (network.shape(), Patterns::of(rule));
         let blocks = shape.blocks();
-        let mut vectors = Vec::with_capacity((KNIGHT_FEATURES + patterns.all().len()) * blocks);
+        let mut vectors = Vec::with_capacity(Feature::count(patterns) * blocks);
         sys::populate(vectors.spare_capacity_mut());
         // This is on the clock of a game's first move, so it gets the wider instructions too.
         with_instructions!(Widest::detect(), |_set| {
-            for embeddings in feature_embeddings(shape, rule) {
+            for embeddings in Feature::embeddings(shape, rule) {
                 for block in 0..blocks {
                     let mut vector = Vector([[0; BLOCK]; 2]);
                     for (view, rows) in vector.0.iter_mut().zip(embeddings) {

@@ -47,9 +47,12 @@ impl Head {
         let (mut pooled, mut hidden) = ([[0; BLOCK]; 2 * Shape::MOST_BLOCKS], [[0; BLOCK]]);
         let pooled = &mut pooled[..2 * totals.len()];
         for (pooled, total) in pooled.iter_mut().zip(totals.as_flattened()) {
-            for (pooled, total) in pooled.iter_mut().zip(total) {
-                *pooled = (total >> (POOLING * SQUARE_ONE / ONE).ilog2()).min(NEURON_LIMIT) as i16;
+            // A copy, which nothing else can point to, lets the compiler vectorise this.
+            let (total, mut narrowed) = (*total, [0; BLOCK]);
+            for (narrow, total) in narrowed.iter_mut().zip(total) {
+                *narrow = (total >> (POOLING * SQUARE_ONE / ONE).ilog2()).min(NEURON_LIMIT) as i16;
             }
+            *pooled = narrowed;
         }
         self.hidden.apply(v, pooled, &mut hidden, 0);
         hidden[0]

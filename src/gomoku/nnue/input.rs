@@ -1,14 +1,11 @@
 //! The features of a position, found from its stones alone. Training uses this, so that it need not
 //! store them. The search keeps the same features up to date in its [`super::Accumulator`].
 
-use super::evaluator::{knight_feature, pattern_feature};
+use super::feature::{FEATURES_OF_A_CELL, Feature};
 use crate::game::Side;
 use crate::gomoku::Direction;
 use crate::gomoku::flags::{Arm, Cell, CellSet, Content, Knights, Leap, Lines, Patterns};
 use crate::gomoku::{Rule, Size};
-
-/// A cell has the pattern of each of its four lines, and its small and large knights.
-pub(crate) const FEATURES_OF_A_CELL: usize = 6;
 
 /// What every position on one board, under one rule, is built from.
 pub(crate) struct EmptyBoard {
@@ -32,7 +29,7 @@ impl EmptyBoard {
 #[derive(Default)]
 pub(crate) struct Input {
     /// Each empty cell that sees a stone, with its features. The other cells add nothing.
-    pub(crate) cells: Vec<(Cell, [u32; FEATURES_OF_A_CELL])>,
+    pub(crate) cells: Vec<(Cell, [Feature; FEATURES_OF_A_CELL])>,
     /// The empty cells near a stone.
     pub(crate) candidates: CellSet,
 }
@@ -43,7 +40,7 @@ impl Input {
     pub(crate) fn set(&mut self, board: &EmptyBoard, stones: impl Iterator<Item = (Cell, Side)>) {
         let (mut lines, mut empty) = (board.lines.clone(), board.cells);
         let (mut near, mut seeing) = (CellSet::default(), CellSet::default());
-        let mut knights = [[Knights::default(); Cell::COUNT]; 2];
+        let mut knights = [[Knights::default(); Leap::ALL.len()]; Cell::COUNT];
         for (stone, side) in stones {
             lines.toggle(stone, Content::stone(side));
             empty.remove(stone);
@@ -51,9 +48,10 @@ impl Input {
             for direction in Direction::ALL {
                 seeing.extend([-Arm::LENGTH, Arm::LENGTH].map(|end| stone.step(direction, end)));
             }
-            for (leap, knights) in Leap::BOTH.into_iter().zip(&mut knights) {
+            for (index, leap) in Leap::ALL.into_iter().enumerate() {
                 for cell in leap.cells_from(stone) {
-                    knights[cell.index()] = knights[cell.index()].with(side);
+                    let count = &mut knights[cell.index()][index];
+                    *count = count.with(side);
                     seeing.insert(cell);
                 }
             }
@@ -63,11 +61,8 @@ impl Input {
         self.candidates = near & empty;
         self.cells.clear();
         for cell in (seeing & empty).iter() {
-            let [a, b, c, d] =
-                Direction::ALL.map(|it| pattern_feature(patterns.id(lines.window(cell, it))));
-            let [small, large] =
-                [0, 1].map(|i| knight_feature(Leap::BOTH[i], knights[i][cell.index()]));
-            self.cells.push((cell, [a, b, c, d, small, large].map(|feature| feature as u32)));
+            self.cells
+                .push((cell, Feature::of_cell(patterns, &lines, cell, knights[cell.index()])));
         }
     }
 }

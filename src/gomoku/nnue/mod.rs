@@ -14,6 +14,7 @@
 
 mod accumulator;
 mod evaluator;
+mod feature;
 mod head;
 #[cfg(feature = "cli")]
 mod input;
@@ -27,6 +28,6 @@ pub(crate) use evaluator::Evaluator;
 pub(crate) use weights::Network;
 #[cfg(feature = "cli")]
 pub(crate) use {
-    evaluator::feature_embeddings,
-    input::{EmptyBoard, FEATURES_OF_A_CELL, Input},
+    feature::{FEATURES_OF_A_CELL, Feature},
+    input::{EmptyBoard, Input},
 };

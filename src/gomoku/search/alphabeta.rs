@@ -5,12 +5,12 @@
 //! so far lose, not even a move far from the stones.
 
 use super::context::Context;
-use super::ordering::{Candidate, Frame};
+use super::ordering::Candidate;
 use super::searcher::Searcher;
 use super::tactics::Verdict;
 use super::transposition::{Bound, Entry};
 use super::value::{Depth, MAX_PLY, Value, Window};
-use crate::gomoku::flags::{Blocks, Cell, Rank};
+use crate::gomoku::flags::{Blocks, Cell, CellSet, Rank};
 use std::ops::ControlFlow::{self, Break, Continue};
 
 /// What the caller expects of a node.
@@ -218,17 +218,12 @@ impl Searcher<'_> {
             return best;
         }
         let threat = if self.is_selective() { self.board.threat() } else { None };
-        let tried = node.first.map(|first| first.0).or(node.excluded);
-        let frame = self.moves.open();
-        self.list(&self.board.moves_under(threat.as_ref()), tried, node.depth);
-        let mut done = self.try_listed(node, frame, &mut best);
+        let mut done = self.try_cells(node, &self.board.moves_under(threat.as_ref()), &mut best);
         if let Some(threat) = threat {
             best.value = best.value.max(threat.if_ignored);
         } else if !done && best.value.is_loss() && self.is_selective() {
-            self.list(&self.board.remote_cells(), tried, node.depth);
-            done = self.try_listed(node, frame, &mut best);
+            done = self.try_cells(node, &self.board.remote_cells(), &mut best);
         }
-        self.moves.close(frame);
         if !done && best.value == -Value::INFINITE {
             // Every empty cell is forbidden, so Black's next move loses.
             best.value = Value::loss_at(self.board.ply() + 2);
@@ -236,17 +231,26 @@ impl Searcher<'_> {
         best
     }
 
-    /// Tries the moves of a frame in order. Returns whether the node needs no more.
-    fn try_listed(&mut self, node: Node, frame: Frame, best: &mut Best) -> bool {
+    /// Tries some moves in order, but for the node's first. Returns whether the node needs no more.
+    fn try_cells(&mut self, node: Node, cells: &CellSet, best: &mut Best) -> bool {
         let (enough, least_score) = (self.late_move_limit(node), self.least_score(node));
-        while best.tried < enough || best.value.is_loss() {
-            let Some(candidate) = self.moves.pop_best(frame) else { return false };
-            let unlikely = candidate.score() < least_score && !best.value.is_loss();
-            if unlikely || self.try_move(node, candidate, Depth::ZERO, best) {
-                break;
+        let tried = node.first.map(|first| first.0).or(node.excluded);
+        let mut frame = self.list(cells, tried, node.depth, least_score);
+        let done = loop {
+            let may_prune = !best.value.is_loss();
+            if may_prune && best.tried >= enough {
+                break true;
             }
-        }
-        true
+            match self.moves.pop_best(frame) {
+                None if may_prune || !frame.has_unlikely_moves() => break false,
+                None => self.widen(&mut frame),
+                Some(candidate) if may_prune && candidate.score() < least_score => break true,
+                Some(candidate) if self.try_move(node, candidate, Depth::ZERO, best) => break true,
+                Some(_) => {}
+            }
+        };
+        self.moves.close(frame);
+        done
     }
 
     /// Searches one move, if it is legal. Returns whether the node needs no more.

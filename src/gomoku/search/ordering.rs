@@ -8,6 +8,8 @@ use crate::gomoku::flags::{Cell, CellSet, Promotion};
 
 /// Far beyond any trained network's policy, and small enough for a [`Candidate`] to hold.
 const MOST_POLICY: i32 = 1 << 14;
+/// More than the histories commonly add to the difference between two moves' scores.
+const HISTORY_SLACK: i32 = 80;
 
 /// A move and its ordering score, in one number that sorts by the score.
 ///
@@ -42,9 +44,19 @@ pub(super) struct MoveStack {
     bonuses: [i32; Cell::COUNT],
 }
 
-/// Where one node's moves begin on the stack.
+/// One node's moves, which are the last on the stack.
 #[derive(Clone, Copy)]
-pub(super) struct Frame(usize);
+pub(super) struct Frame {
+    start: usize,
+    /// Where those begin that policy pruning may spare. The others are tried only if all these lose.
+    likely: usize,
+}
+
+impl Frame {
+    pub(super) fn has_unlikely_moves(self) -> bool {
+        self.likely > self.start
+    }
+}
 
 impl MoveStack {
     pub(super) fn new(size: Size) -> Self {
@@ -52,32 +64,47 @@ impl MoveStack {
         Self { moves: Vec::with_capacity(2 * MAX_PLY * size.area()), bonuses: [0; Cell::COUNT] }
     }
 
-    pub(super) fn open(&self) -> Frame {
-        Frame(self.moves.len())
-    }
-
     pub(super) fn close(&mut self, frame: Frame) {
-        self.moves.truncate(frame.0);
+        self.moves.truncate(frame.start);
     }
 
-    /// Takes the best move of a frame. Most nodes try a few moves only, so picking one at a
+    /// Takes the best likely move of a frame. Most nodes try a few moves only, so picking one at a
     /// time is cheaper than sorting.
     pub(super) fn pop_best(&mut self, frame: Frame) -> Option<Candidate> {
-        let moves = &self.moves[frame.0..];
-        let best = moves.iter().map(|candidate| candidate.0).max()?;
-        let index = moves.iter().position(|candidate| candidate.0 == best)?;
-        Some(self.moves.swap_remove(frame.0 + index))
+        let (index, _) = self.moves[frame.likely..].iter().enumerate().max_by_key(|it| it.1.0)?;
+        Some(self.moves.swap_remove(frame.likely + index))
     }
 }
 
+/// Puts the moves below `bar` first, and returns how many they are. Which ones those are is
+/// unpredictable, so this is Lomuto's partition without a branch.
+fn partition(moves: &mut [Candidate], bar: Candidate) -> usize {
+    let mut below = 0;
+    for index in 0..moves.len() {
+        let is_below = moves[index] < bar;
+        moves.swap(index, below);
+        below += usize::from(is_below);
+    }
+    below
+}
+
 impl Searcher<'_> {
-    /// Adds moves to the newest frame of the move stack. One that is `tried` is left out, but still
-    /// counts as a rival of the others.
-    pub(super) fn list(&mut self, cells: &CellSet, tried: Option<Cell>, depth: Depth) {
+    /// Puts a node's moves on the move stack. One that is `tried` is left out, but still counts as a
+    /// rival of the others.
+    ///
+    /// Of the many candidates only a few reach the `least` score that pruning spares. Those that the
+    /// policy puts far below it are not looked up in the histories, unless the frame is
+    /// [widened](Self::widen).
+    pub(super) fn list(
+        &mut self,
+        cells: &CellSet,
+        tried: Option<Cell>,
+        depth: Depth,
+        least: i32,
+    ) -> Frame {
         let Self { board, histories, network, moves: MoveStack { moves, bonuses }, .. } = self;
         let (flags, us, p) = (board.flags(), board.mover(), self.parameters);
-        let (history, context) = (&histories.moves, Context::of(board));
-        let own_last_move = board.own_last_move();
+        let context = Context::of(board);
         let promoting = depth >= Depth(p.promotion_depth);
         if promoting {
             flags.promotions(us, |cell, promotion| {
@@ -89,35 +116,62 @@ impl Searcher<'_> {
                 };
             });
         }
-        let refutations = history.refutations(us, context, p);
+        let refutations = histories.moves.refutations(us, context, p);
         for (cell, score) in refutations {
             bonuses[cell.index()] += score;
         }
-        let (first, mut most) = (moves.len(), i32::MIN);
+        let start = moves.len();
         network.policy(
             board.path(),
             cells,
             #[inline(always)]
             |cell, policy| {
-                let follows_up = own_last_move.is_some_and(|last| last.shares_five_with(cell));
-                let score = policy.clamp(-MOST_POLICY, MOST_POLICY)
-                    + bonuses[cell.index()]
-                    + history.score(board, context, cell, p)
-                    + i32::from(follows_up) * p.order_follow_up;
-                most = most.max(score);
-                if Some(cell) != tried {
-                    moves.push(Candidate::new(cell, score));
-                }
+                let score = policy.clamp(-MOST_POLICY, MOST_POLICY) + bonuses[cell.index()];
+                moves.push(Candidate::new(cell, score));
             },
         );
-        for candidate in &mut moves[first..] {
-            candidate.0 -= most * Cell::COUNT as i32;
-        }
+        let best = moves[start..].iter().map(|candidate| candidate.0).max().map(Candidate);
+        let bar = best.map_or(0, Candidate::score) + least.max(-4 * MOST_POLICY) - HISTORY_SLACK;
+        let likely = start + partition(&mut moves[start..], Candidate::new(Cell::default(), bar));
         for (cell, _) in refutations {
             bonuses[cell.index()] = 0;
         }
         if promoting {
             flags.forcing(us).iter().for_each(|cell| bonuses[cell.index()] = 0);
         }
+        let most = self.add_histories(likely, context);
+        let moves = &mut self.moves.moves;
+        for candidate in &mut moves[start..] {
+            candidate.0 -= most * Cell::COUNT as i32;
+        }
+        let mut frame = Frame { start, likely };
+        if let Some(index) =
+            tried.and_then(|it| moves[start..].iter().rposition(|c| c.cell() == it))
+        {
+            moves.remove(start + index);
+            frame.likely -= usize::from(start + index < likely);
+        }
+        frame
+    }
+
+    /// Makes the rest of a frame's moves likely, now that the others have lost.
+    pub(super) fn widen(&mut self, frame: &mut Frame) {
+        self.add_histories(frame.start, Context::of(&self.board));
+        frame.likely = frame.start;
+    }
+
+    /// Completes the scores of the moves from `first` on, and returns the highest.
+    fn add_histories(&mut self, first: usize, context: Context) -> i32 {
+        let (board, p) = (&self.board, self.parameters);
+        let (own_last_move, mut most) = (board.own_last_move(), i32::MIN);
+        for candidate in &mut self.moves.moves[first..] {
+            let cell = candidate.cell();
+            let follows_up = own_last_move.is_some_and(|last| last.shares_five_with(cell));
+            let score = candidate.score()
+                + self.histories.moves.score(board, context, cell, p)
+                + i32::from(follows_up) * p.order_follow_up;
+            (most, *candidate) = (most.max(score), Candidate::new(cell, score));
+        }
+        most
     }
 }

@@ -100,8 +100,7 @@ impl<'a> Root<'a> {
 
     /// The legal moves among `cells`, best first.
     fn in_order(&mut self, cells: &CellSet, rng: Option<&mut impl Rng>) -> Vec<Candidate> {
-        let frame = self.searcher.moves.open();
-        self.searcher.list(cells, None, Depth::plies(MAX_DEPTH as i32));
+        let frame = self.searcher.list(cells, None, Depth::plies(MAX_DEPTH as i32), i32::MIN);
         let Searcher { board, moves, .. } = &mut self.searcher;
         let mut listed: Vec<_> = std::iter::from_fn(|| moves.pop_best(frame)).collect();
         if let Some(rng) = rng {

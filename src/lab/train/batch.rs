@@ -11,7 +11,7 @@ use super::weights::Weights;
 use crate::gomoku::Rule;
 use crate::gomoku::flags::CellSet;
 use crate::gomoku::nnue::layout::Embeddings;
-use crate::gomoku::nnue::{Input, feature_embeddings};
+use crate::gomoku::nnue::{Feature, Input};
 use crate::gomoku::search::Bound;
 use crate::simd::{Floats, Row, Widest, with_instructions};
 use rayon::prelude::*;
@@ -44,7 +44,7 @@ pub(super) struct Net {
 
 impl Net {
     pub(super) fn new(weights: Weights) -> Self {
-        let of_rule = |&rule| feature_embeddings(weights.shape, rule).collect();
+        let of_rule = |&rule| Feature::embeddings(weights.shape, rule).collect();
         Self { embeddings: Rule::ALL.iter().map(of_rule).collect(), weights }
     }
 

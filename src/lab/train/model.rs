@@ -8,7 +8,7 @@ use crate::game::Side;
 use crate::gomoku::Rule;
 use crate::gomoku::flags::{Cell, CellSet};
 use crate::gomoku::nnue::layout::{CELL_LIMIT, Embeddings, ONE, POOLING, QUERIES, Role, Shape};
-use crate::gomoku::nnue::{FEATURES_OF_A_CELL, Input};
+use crate::gomoku::nnue::{FEATURES_OF_A_CELL, Feature, Input};
 use crate::simd::{Floats, Row};
 
 const CLIP: f32 = CELL_LIMIT as f32 / ONE as f32;
@@ -40,7 +40,7 @@ pub(super) struct Model {
     /// By feature.
     slots: Vec<u32>,
     /// By slot.
-    features: Vec<u32>,
+    features: Vec<Feature>,
     /// By slot: Black's view, and then White's.
     vectors: Vec<Row>,
     vector_gradients: Vec<Row>,
@@ -64,7 +64,7 @@ pub(super) struct Model {
 impl Model {
     /// Forgets the gradient, and the vectors, which the next weights will change.
     pub(super) fn begin(&mut self, weights: RuleWeights<'_>) {
-        self.features.drain(..).for_each(|feature| self.slots[feature as usize] = NO_SLOT);
+        self.features.drain(..).for_each(|feature| self.slots[feature.index()] = NO_SLOT);
         self.slots.resize(weights.embeddings.len(), NO_SLOT);
         self.vectors.clear();
         self.vector_gradients.clear();
@@ -77,11 +77,11 @@ impl Model {
 
     /// The first row of a feature's vector.
     #[inline(always)]
-    fn vector_of(&mut self, v: impl Floats, weights: RuleWeights<'_>, feature: u32) -> u32 {
-        if self.slots[feature as usize] == NO_SLOT {
-            self.slots[feature as usize] = self.vectors.len() as u32;
+    fn vector_of(&mut self, v: impl Floats, weights: RuleWeights<'_>, feature: Feature) -> u32 {
+        if self.slots[feature.index()] == NO_SLOT {
+            self.slots[feature.index()] = self.vectors.len() as u32;
             self.features.push(feature);
-            for view in &weights.embeddings[feature as usize] {
+            for view in &weights.embeddings[feature.index()] {
                 for block in 0..weights.weights.shape.blocks() {
                     let mut sum = v.splat(0.0);
                     for row in view.iter().flatten() {
@@ -92,7 +92,7 @@ impl Model {
                 }
             }
         }
-        self.slots[feature as usize]
+        self.slots[feature.index()]
     }
 
     /// The log-odds that the mover wins.
@@ -107,11 +107,12 @@ impl Model {
         let (shape, head) = (weights.weights.shape, weights.head(mover));
         let (rows, layers) = (2 * shape.blocks(), shape.head());
         self.cells.clear();
-        for &(cell, mut features) in &input.cells {
-            for feature in &mut features {
-                *feature = self.vector_of(v, weights, *feature);
+        for &(cell, features) in &input.cells {
+            let mut firsts = [0; FEATURES_OF_A_CELL];
+            for (first, feature) in firsts.iter_mut().zip(features) {
+                *first = self.vector_of(v, weights, feature);
             }
-            self.cells.push((cell, features));
+            self.cells.push((cell, firsts));
         }
         if self.activations.len() < self.cells.len() * rows {
             self.activations.resize(self.cells.len() * rows, Row::ZERO);
@@ -257,7 +258,7 @@ impl Model {
         total: &mut [Row],
     ) {
         let shape = weights.weights.shape;
-        let views = self.features.iter().flat_map(|&feature| &weights.embeddings[feature as usize]);
+        let views = self.features.iter().flat_map(|&feature| &weights.embeddings[feature.index()]);
         for (view, gradient) in views.zip(self.vector_gradients.chunks_exact(shape.blocks())) {
             for &row in view.iter().flatten() {
                 add_scaled(v, &mut total[row..], 1.0, gradient);

@@ -1,0 +1,63 @@
+//! Numbers the network's inputs under one rule: first each leap's counts, and then the patterns.
+#![allow(clippy::inline_always, reason = "only inlined code gets the wider instructions")]
+
+use super::layout::{Embeddings, Shape};
+use crate::game::Side;
+use crate::gomoku::flags::{Cell, Knights, Leap, Lines, PatternId, Patterns};
+use crate::gomoku::{Direction, Rule};
+
+/// A cell has the pattern of each of its lines, and then a count of the stones at each leap.
+pub(crate) const FEATURES_OF_A_CELL: usize = Direction::ALL.len() + Leap::ALL.len();
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Feature(u16);
+
+impl Feature {
+    const FIRST_PATTERN: usize = Leap::ALL.len() * Knights::COUNT;
+
+    /// How many there are.
+    pub(super) fn count(patterns: &Patterns) -> usize {
+        Self::FIRST_PATTERN + patterns.all().len()
+    }
+
+    /// The embeddings of each of a rule's features, in their order.
+    pub(crate) fn embeddings(shape: Shape, rule: Rule) -> impl Iterator<Item = Embeddings> {
+        let knights = Leap::ALL.into_iter().flat_map(move |it| shape.knight_embeddings(rule, it));
+        knights.chain(shape.pattern_embeddings(rule))
+    }
+
+    /// The features of an empty cell that has these `knights`.
+    #[inline(always)]
+    pub(super) fn of_cell(
+        patterns: &Patterns,
+        lines: &Lines,
+        cell: Cell,
+        knights: [Knights; Leap::ALL.len()],
+    ) -> [Self; FEATURES_OF_A_CELL] {
+        let mut features = [Self::default(); FEATURES_OF_A_CELL];
+        let (of_lines, of_leaps) = features.split_at_mut(Direction::ALL.len());
+        for (feature, direction) in of_lines.iter_mut().zip(Direction::ALL) {
+            *feature = Self::pattern(patterns.id(lines.window(cell, direction)));
+        }
+        for (leap, (feature, knights)) in of_leaps.iter_mut().zip(knights).enumerate() {
+            *feature = Self((leap * Knights::COUNT + knights.index()) as u16);
+        }
+        features
+    }
+
+    #[inline]
+    pub(super) fn pattern(pattern: PatternId) -> Self {
+        Self((Self::FIRST_PATTERN + pattern.index()) as u16)
+    }
+
+    /// This count, with one more stone of `side`.
+    #[inline]
+    pub(super) fn with_knight(self, side: Side) -> Self {
+        Self(self.0 + Knights::default().with(side).index() as u16)
+    }
+
+    #[inline]
+    pub(crate) fn index(self) -> usize {
+        self.0.into()
+    }
+}

@@ -307,3 +307,17 @@ fn memory_stays_under_the_cap_over_many_games() {
     let peak = engine.peak_memory();
     assert!((CAP / 4..CAP).contains(&peak), "{peak}");
 }
+
+#[test]
+fn a_tournament_game_of_renju_is_drawn_with_25_points_left() {
+    // On this board the game ends with the second move from here, and White's three needs three.
+    let black = "0,0,2\n5,0,2\n0,5,2\n5,5,2\n3,0,2\n";
+    let white = "1,2,1\n2,2,1\n3,2,1\n2,5,1\n";
+    let score = |settings: &str| {
+        let script = format!("INFO max_node 500\n{settings}START 6\nBOARD\n{black}{white}DONE\n");
+        field(&replies(script)[1], "score").to_string()
+    };
+    assert_eq!(score("INFO game_type 3\nINFO rule 4\n"), "0");
+    assert_eq!(score("INFO game_type 1\nINFO rule 4\n"), "+M3");
+    assert_eq!(score("INFO game_type 3\nINFO rule 1\n"), "+M3");
+}

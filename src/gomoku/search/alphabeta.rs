@@ -63,7 +63,7 @@ impl Searcher<'_> {
     pub(super) fn search(&mut self, depth: Depth, window: Window, node_type: NodeType) -> Value {
         let ply = self.board.ply();
         self.pv.clear(ply);
-        if !self.counter.admit() || self.board.empty_cells() == 0 {
+        if !self.counter.admit() || self.board.plies_left() == 0 {
             return Value::DRAW;
         }
         if ply + 1 >= MAX_PLY {

@@ -39,6 +39,8 @@ pub(super) struct SearchBoard {
     mover: Side,
     empty: CellSet,
     empty_at_root: usize,
+    /// The last move that counts, from the root, if the game is drawn before the board is full.
+    last_ply: usize,
 }
 
 impl SearchBoard {
@@ -66,7 +68,26 @@ impl SearchBoard {
             mover,
             empty,
             empty_at_root: empty.iter().count(),
+            last_ply: usize::MAX,
         }
+    }
+
+    /// Makes the game a draw once only so many `points` are empty. A game that is already past
+    /// that is evidently played to the end.
+    pub(super) fn draw_with_points_left(&mut self, points: usize) {
+        if (1..self.empty_at_root).contains(&points) {
+            self.last_ply = self.empty_at_root - points;
+        }
+    }
+
+    /// Whether a five that is so many `plies` away would come before the game is drawn.
+    pub(super) fn is_in_time(&self, plies: usize) -> bool {
+        self.ply() + plies <= self.last_ply
+    }
+
+    /// The most moves that the game can still have.
+    pub(super) fn plies_left(&self) -> usize {
+        self.empty_at_root.min(self.last_ply).saturating_sub(self.ply())
     }
 
     pub(super) fn play(&mut self, cell: Cell) {

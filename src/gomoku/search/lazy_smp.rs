@@ -20,6 +20,7 @@ pub(super) struct SharedState<'a> {
     pub(super) table: &'a TranspositionTable,
     pub(super) evaluator: &'a Evaluator,
     pub(super) parameters: &'a Parameters,
+    pub(super) points_left_at_draw: usize,
 }
 
 /// The threads of one search, each with its own histories.
@@ -71,8 +72,10 @@ impl<'a> Threads<'a> {
 
 impl<'a> SharedState<'a> {
     fn searcher(self, clock: Clock, histories: &'a mut Histories) -> Searcher<'a> {
-        let Self { position, table, evaluator, parameters } = self;
-        Searcher::new(position, clock, table, evaluator, parameters, histories)
+        let Self { position, table, evaluator, parameters, points_left_at_draw } = self;
+        let mut searcher = Searcher::new(position, clock, table, evaluator, parameters, histories);
+        searcher.board.draw_with_points_left(points_left_at_draw);
+        searcher
     }
 
     /// Helpers skip different iterations, so that they soon part ways with the main thread and each other.

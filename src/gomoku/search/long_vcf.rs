@@ -38,8 +38,8 @@ impl Searcher<'_> {
         let budget = Budget { nodes, deadline, interrupted: clock.stop_flag() };
         let mut solve = |s: &mut Self, position: &Position| {
             let is_wanted = s.may_have_unknown_vcf() && !clock.must_stop();
-            if let Some(line) = is_wanted.then(|| solver.solve(position, budget, &spent)).flatten()
-            {
+            let line = is_wanted.then(|| solver.solve(position, budget, &spent)).flatten();
+            if let Some(line) = line.filter(|line| s.board.is_in_time(line.len() + 2)) {
                 s.store_vcf(&line);
             }
         };

@@ -80,6 +80,8 @@ const NODES_PER_SECOND: u64 = 2_000_000;
 pub struct Engine {
     parameters: Parameters,
     network: Option<Network>,
+    /// The game is drawn when only so many points are empty.
+    points_left_at_draw: usize,
     rng: Xoshiro256PlusPlus,
     table: Option<TranspositionTable>,
     vcf_solver: VcfSolver,
@@ -101,6 +103,7 @@ impl Engine {
         Self {
             parameters: Parameters::default(),
             network: None,
+            points_left_at_draw: 0,
             rng,
             table: None,
             vcf_solver: VcfSolver::default(),
@@ -114,6 +117,14 @@ impl Engine {
         self.network = Some(network.clone());
         self.prepared = None;
         self.new_game();
+    }
+
+    /// Takes a game for drawn once only so many `points` are empty, as some referees do.
+    pub(crate) fn draw_with_points_left(&mut self, points: usize) {
+        // The proofs in the table hold for one such rule only.
+        if std::mem::replace(&mut self.points_left_at_draw, points) != points {
+            self.new_game();
+        }
     }
 
     /// Builds a rule's tables, which the first search under it would otherwise do on its clock.
@@ -253,7 +264,8 @@ impl Engine {
         table.begin_search(limits.table_bytes(), expected_nodes.saturating_mul(count as u64));
         self.histories.resize_with(count, Histories::new);
         let (main, helpers) = self.histories.split_first_mut()?;
-        let shared = SharedState { position, table, evaluator, parameters };
+        let points_left_at_draw = self.points_left_at_draw;
+        let shared = SharedState { position, table, evaluator, parameters, points_left_at_draw };
         Some((Threads { shared, main, helpers, vcf_solver: &mut self.vcf_solver }, &mut self.rng))
     }
 

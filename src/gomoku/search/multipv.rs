@@ -177,11 +177,11 @@ impl Deepening for MultiPv<'_> {
         if self.expired() && (ranked < best.len() || best.iter().any(|line| line.value.is_loss())) {
             return None;
         }
-        let empty_cells = self.searcher.board.empty_cells();
+        let plies_left = self.searcher.board.plies_left();
         let report = |line: &Line| Report {
             best_move: line.cell.into(),
             continuation: line.continuation.iter().map(|&cell| cell.into()).collect(),
-            score: score_within(line.value, empty_cells),
+            score: score_within(line.value, plies_left),
             depth,
             nodes: self.nodes(),
             time: self.clock.elapsed(),
@@ -192,7 +192,7 @@ impl Deepening for MultiPv<'_> {
             (self.observe)(&self.reports);
         }
         let Report { best_move, continuation, score, .. } = self.reports[0].clone();
-        let conclusive = is_last_iteration(depth, self.iterations_with_proof, empty_cells);
+        let conclusive = is_last_iteration(depth, self.iterations_with_proof, plies_left);
         Some(Iteration { best_move, continuation, score, conclusive })
     }
 

@@ -222,11 +222,11 @@ impl Deepening for Root<'_> {
         }
         self.previous = value;
         self.iterations_with_proof += u32::from(value.is_decisive());
-        let empty_cells = self.searcher.board.empty_cells();
+        let plies_left = self.searcher.board.plies_left();
         let conclusive = proven.is_some()
             || self.moves.len() == 1
-            || is_last_iteration(depth, self.iterations_with_proof, empty_cells);
-        let score = score_within(value, empty_cells);
+            || is_last_iteration(depth, self.iterations_with_proof, plies_left);
+        let score = score_within(value, plies_left);
         let continuation = line[1..].iter().map(|&cell| cell.into()).collect();
         Some(Iteration { best_move: line[0].into(), continuation, score, conclusive })
     }
@@ -241,19 +241,15 @@ impl Deepening for Root<'_> {
 }
 
 /// Whether a deeper search has nothing more to find.
-pub(super) fn is_last_iteration(
-    depth: u32,
-    iterations_with_proof: u32,
-    empty_cells: usize,
-) -> bool {
-    iterations_with_proof > ITERATIONS_AFTER_PROOF || depth >= MAX_DEPTH.min(3 * empty_cells as u32)
+pub(super) fn is_last_iteration(depth: u32, iterations_with_proof: u32, plies_left: usize) -> bool {
+    iterations_with_proof > ITERATIONS_AFTER_PROOF || depth >= MAX_DEPTH.min(3 * plies_left as u32)
 }
 
 /// Black, left with one point and that a foul, loses by the move itself, a ply sooner.
-pub(super) fn score_within(value: Value, empty_cells: usize) -> Score {
+pub(super) fn score_within(value: Value, plies_left: usize) -> Score {
     match Score::from(value) {
-        Score::Win(plies) => Score::Win(plies.min(empty_cells as u32)),
-        Score::Loss(plies) => Score::Loss(plies.min(empty_cells as u32)),
+        Score::Win(plies) => Score::Win(plies.min(plies_left as u32)),
+        Score::Loss(plies) => Score::Loss(plies.min(plies_left as u32)),
         score => score,
     }
 }

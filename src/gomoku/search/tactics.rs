@@ -32,10 +32,11 @@ impl SearchBoard {
             let blocks = flags.blocks(!us);
             return match blocks.iter().next() {
                 Some(_) => Verdict::MustBlock(blocks),
-                None => Verdict::Lost(Value::loss_at(self.ply() + 2)),
+                None if self.is_in_time(2) => Verdict::Lost(Value::loss_at(self.ply() + 2)),
+                None => Verdict::Open,
             };
         }
-        match self.static_win() {
+        match self.static_win().filter(|&(plies, _)| self.is_in_time(plies)) {
             Some((plies, cell)) => Verdict::Won(Value::win_at(self.ply() + plies), cell),
             None => Verdict::Open,
         }
@@ -84,6 +85,7 @@ impl SearchBoard {
         } else {
             return None;
         };
-        Some(Threat { defences, if_ignored: Value::loss_at(self.ply() + plies) })
+        let if_ignored = Value::loss_at(self.ply() + plies);
+        self.is_in_time(plies).then_some(Threat { defences, if_ignored })
     }
 }

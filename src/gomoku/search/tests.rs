@@ -383,6 +383,31 @@ fn no_result_is_longer_than_the_empty_points_allow() {
 }
 
 #[test]
+fn under_an_early_draw_a_result_is_reported_only_if_it_comes_in_time() {
+    let (mut engine, mut cut_short, limits) = (Engine::with_seed(0), 0, Limits::nodes(1500));
+    check_positions(square(8), Rule::ALL, 3, 26, |position| {
+        let mut score = |points| {
+            engine.draw_with_points_left(points);
+            engine.search(&position, &limits).unwrap().score
+        };
+        let (unlimited, empty) = (score(0), position.empty_points().count());
+        let (Score::Win(plies @ 2..=7) | Score::Loss(plies @ 2..=7)) = unlimited else { return };
+        assert!(score(empty - plies as usize).is_forced(), "{position:?}");
+        assert_eq!(score(empty), unlimited, "a game that goes on is not drawn: {position:?}");
+        if plies <= 4 {
+            assert_eq!(score(empty + 1 - plies as usize), Score::Estimate(0), "{position:?}");
+            cut_short += 1;
+        }
+    });
+    assert!(cut_short > 20, "{cut_short}");
+    for position in hidden_vcfs() {
+        engine.draw_with_points_left(position.empty_points().count() - 4);
+        let score = engine.search(&position, &Limits::nodes(60_000)).unwrap().score;
+        assert!(!matches!(score, Score::Win(_)), "{position}");
+    }
+}
+
+#[test]
 fn the_key_tells_a_dead_stone_from_a_live_one_and_from_none() {
     let (size, rule, point) = (Size::default(), Rule::Freestyle, Point::new(7, 7));
     let live = |side| Position::with_stones(size, rule, [(point, side)], BLACK).unwrap();

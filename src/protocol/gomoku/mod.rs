@@ -49,6 +49,8 @@ pub(super) struct Gomoku {
     /// What `INFO show_detail` has asked for, if it has come.
     detail: Option<Detail>,
     has_shown_info: bool,
+    /// Whether `INFO game_type` has named a tournament.
+    is_tournament: bool,
     /// Applied again at each new game, so that the game repeats.
     seed: Option<u64>,
     /// `None` until the first `START`.
@@ -70,6 +72,7 @@ impl Gomoku {
             rule_flags: RuleFlags { rule: Rule::default(), is_continuous: false },
             detail: None,
             has_shown_info: false,
+            is_tournament: false,
             seed: None,
             board: None,
             has_just_moved: false,
@@ -93,6 +96,13 @@ impl Gomoku {
             }
             rule_flags => rule_flags,
         }
+    }
+
+    /// Gomocup's judge draws a game of renju with 25 points left. Piskvork does so under every rule,
+    /// but the two cannot be told apart, and to expect a draw that does not come would lose games.
+    fn apply_draw_rule(&mut self) {
+        let applies = self.is_tournament && self.rule_flags().rule == Rule::Renju;
+        self.engine.draw_with_points_left(if applies { 25 } else { 0 });
     }
 
     fn board(&self) -> Result<StoneList, Refusal> {
@@ -288,6 +298,10 @@ impl Dialect for Gomoku {
                 self.database.is_read_only = is_on != 0;
                 true
             }
+            (Ok(InfoKey::GameType), Ok(kind @ 0..=3)) => {
+                self.is_tournament = kind >= 2;
+                true
+            }
             (Ok(InfoKey::Seed), Ok(seed)) => {
                 self.seed = Some(seed);
                 self.reseed();
@@ -368,6 +382,7 @@ impl Dialect for Gomoku {
         limits: &Limits,
         say: &mut dyn FnMut(&str),
     ) -> Result<Decision, Refusal> {
+        self.apply_draw_rule();
         match task {
             Task::Swap2 | Task::YixinSwap2 => self.negotiate(task, limits),
             Task::Soosyrv => self.answer_soosyrv(limits),

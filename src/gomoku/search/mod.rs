@@ -9,6 +9,7 @@ mod alphabeta;
 mod board;
 mod context;
 mod correction_history;
+mod evaluation_cache;
 mod extensions;
 mod histories;
 mod history;

@@ -120,18 +120,26 @@ impl Searcher<'_> {
         for (cell, score) in refutations {
             bonuses[cell.index()] += score;
         }
-        let start = moves.len();
-        network.policy(
-            board.path(),
-            cells,
-            #[inline(always)]
-            |cell, policy| {
-                let score = policy.clamp(-MOST_POLICY, MOST_POLICY) + bonuses[cell.index()];
-                moves.push(Candidate::new(cell, score));
-            },
-        );
-        let best = moves[start..].iter().map(|candidate| candidate.0).max().map(Candidate);
-        let bar = best.map_or(0, Candidate::score) + least.max(-4 * MOST_POLICY) - HISTORY_SLACK;
+        let logits = histories.evaluations.policy(board.key(), cells, |logits| {
+            let mut count = 0;
+            network.policy(
+                board.path(),
+                cells,
+                #[inline(always)]
+                |_, policy| {
+                    logits[count] = policy.clamp(-MOST_POLICY, MOST_POLICY) as i16;
+                    count += 1;
+                },
+            );
+            count
+        });
+        let (start, mut best) = (moves.len(), -MOST_POLICY);
+        for (cell, &policy) in cells.iter().zip(logits) {
+            let score = i32::from(policy) + bonuses[cell.index()];
+            best = best.max(score);
+            moves.push(Candidate::new(cell, score));
+        }
+        let bar = best + least.max(-4 * MOST_POLICY) - HISTORY_SLACK;
         let likely = start + partition(&mut moves[start..], Candidate::new(Cell::default(), bar));
         for (cell, _) in refutations {
             bonuses[cell.index()] = 0;

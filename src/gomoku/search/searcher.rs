@@ -79,7 +79,9 @@ impl<'a> Searcher<'a> {
     /// Plays a move, runs `search` on the result, and takes the move back.
     #[inline]
     pub(super) fn after<T>(&mut self, cell: Cell, search: impl FnOnce(&mut Self) -> T) -> T {
-        self.table.prefetch(self.board.key_after(cell));
+        let key = self.board.key_after(cell);
+        self.table.prefetch(key);
+        self.histories.evaluations.prefetch(key);
         self.board.play(cell);
         let result = search(self);
         self.board.undo();
@@ -88,7 +90,8 @@ impl<'a> Searcher<'a> {
 
     /// The static evaluation, for the side to move. It knows nothing of forced wins.
     pub(super) fn evaluate(&mut self) -> Value {
-        let log_odds = self.network.value(self.board.path());
+        let compute = || self.network.value(self.board.path()) as i16;
+        let log_odds = i32::from(self.histories.evaluations.value(self.board.key(), compute));
         let (mover, context) = (self.board.mover(), Context::of(&self.board));
         let correction = self.histories.corrections.of(mover, context, self.parameters);
         Value::estimate(log_odds * ESTIMATE_PER_LOGIT / Accumulator::VALUE_ONE + correction)

@@ -1,25 +1,27 @@
-//! The stones a knight's move from a cell, small or large: the nearest that none of its lines shows.
+//! The stones a knight's move from a cell, short or long: those nearby that none of its lines shows.
 
 use super::Cell;
-use super::lines::{Content, Lines};
 use crate::game::Side;
 use crate::gomoku::Direction;
 
-/// The two knight's moves, as Go names them. Each goes one cell across, and this many along.
+/// A knight's move of any length, as the leapers of fairy chess have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Leap {
-    Small = 2,
-    Large = 3,
+pub(crate) struct Leap {
+    across: i32,
+    along: i32,
 }
 
 impl Leap {
-    pub(crate) const ALL: [Self; 2] = [Self::Small, Self::Large];
+    /// The knight, the camel and the zebra. With a cell's four lines they cover the 7x7 square
+    /// around it.
+    pub(crate) const ALL: [Self; 3] =
+        [Self { across: 1, along: 2 }, Self { across: 1, along: 3 }, Self { across: 2, along: 3 }];
 
     /// The cells this far from `cell`, walls included.
     #[inline]
     pub(crate) fn cells_from(self, cell: Cell) -> [Cell; 8] {
-        let n = self as i32;
-        [(-1, -n), (1, -n), (-n, -1), (n, -1), (-n, 1), (n, 1), (-1, n), (1, n)]
+        let Self { across: m, along: n } = self;
+        [(-m, -n), (m, -n), (-n, -m), (n, -m), (-n, m), (n, m), (-m, n), (m, n)]
             .map(|(x, y)| cell.step(Direction::Row, x).step(Direction::Column, y))
     }
 }
@@ -35,12 +37,21 @@ impl Knights {
         (0..Self::COUNT as u8).map(Self)
     }
 
-    pub(crate) fn of(lines: &Lines, cell: Cell, leap: Leap) -> Self {
-        let owner = |other| {
-            let content = lines.window(other, Direction::Row).at(0);
-            Side::BOTH.into_iter().find(|&side| Content::stone(side) == content)
-        };
-        leap.cells_from(cell).into_iter().filter_map(owner).fold(Self::default(), Self::with)
+    /// For each cell, the `stones` at each leap from it.
+    #[inline]
+    pub(crate) fn around(
+        stones: impl Iterator<Item = (Cell, Side)>,
+    ) -> [[Self; Leap::ALL.len()]; Cell::COUNT] {
+        let mut counts = [[Self::default(); Leap::ALL.len()]; Cell::COUNT];
+        for (stone, side) in stones {
+            for (index, leap) in Leap::ALL.into_iter().enumerate() {
+                for cell in leap.cells_from(stone) {
+                    let count = &mut counts[cell.index()][index];
+                    *count = count.with(side);
+                }
+            }
+        }
+        counts
     }
 
     /// With one more stone of `side`.

@@ -141,6 +141,19 @@ impl Lines {
         self.0[direction as usize][line] ^= u64::from(content.0) << bit;
     }
 
+    /// The live stones, row by row.
+    pub(crate) fn stones(&self) -> impl Iterator<Item = (Cell, Side)> {
+        self.0[Direction::Row as usize].iter().enumerate().flat_map(|(y, &word)| {
+            let mut stones = (word ^ word >> 1) & 0x5555_5555_5555_5555;
+            std::iter::from_fn(move || {
+                let bit = (stones != 0).then(|| stones.trailing_zeros())?;
+                stones &= stones - 1;
+                let side = if word >> bit & 1 == 1 { Side::First } else { Side::Second };
+                Some((Cell::from_index(y * Cell::ROW + bit as usize / 2), side))
+            })
+        })
+    }
+
     pub(crate) fn window(&self, cell: Cell, direction: Direction) -> Window {
         let (line, bit) = Self::locate(cell, direction);
         Window(self.0[direction as usize][line].rotate_right(bit.wrapping_sub(10)))

@@ -272,20 +272,22 @@ fn a_widened_set_has_the_neighbours_of_its_cells() {
 }
 
 #[test]
-fn knights_count_each_sides_stones_two_or_three_along_and_one_across() {
+fn knights_count_each_sides_stones_at_each_leap() {
+    let leaps = [[1, 2], [1, 3], [2, 3]];
+    assert_eq!(leaps.len(), Leap::ALL.len());
     for position in random_positions(size(26, 7), Rule::ALL, 1, 90).iter().step_by(29) {
-        let flags = Flags::new(position, 0);
-        let both = [(Leap::Small, 2), (Leap::Large, 3)];
-        for (point, (leap, along)) in
-            empty_points(position).flat_map(|point| both.map(|it| (point, it)))
-        {
-            let leaps = position.stones().filter(|(stone, _)| {
-                u32::from(stone.x.abs_diff(point.x)) * u32::from(stone.y.abs_diff(point.y)) == along
-            });
-            let [as_is, swapped] = leaps
-                .fold([Knights::default(); 2], |[a, b], (_, side)| [a.with(side), b.with(!side)]);
-            let counted = Knights::of(flags.lines(), point.into(), leap);
-            assert_eq!(Side::BOTH.map(|side| counted.seen_by(side)), [as_is, swapped]);
+        let counts = Knights::around(Flags::new(position, 0).lines().stones());
+        for point in empty_points(position) {
+            for ([m, n], counted) in leaps.into_iter().zip(counts[Cell::from(point).index()]) {
+                let stones = position.stones().filter(|(stone, _)| {
+                    [[m, n], [n, m]]
+                        .contains(&[stone.x.abs_diff(point.x), stone.y.abs_diff(point.y)])
+                });
+                let expected = stones.fold([Knights::default(); 2], |[a, b], (_, side)| {
+                    [a.with(side), b.with(!side)]
+                });
+                assert_eq!(Side::BOTH.map(|side| counted.seen_by(side)), expected);
+            }
         }
     }
 }

@@ -20,8 +20,7 @@ use std::ops::Range;
 
 /// The most cells that one stone changes, its own aside.
 const MOST_CHANGES: usize = 4 * 10 + 8 * Leap::ALL.len();
-/// So many cells' changes add up within 16 bits.
-const CHANGES_IN_A_SUM: usize = (i16::MAX / CELL_LIMIT) as usize;
+const _: () = assert!(MOST_CHANGES * CELL_LIMIT as usize <= i16::MAX as usize, "a sum overflows");
 /// Zeros before and after the cells' dot products, so that a neighbour's place needs no wrapping.
 const MARGIN: usize = Cell::ROW + 1;
 
@@ -104,21 +103,20 @@ impl<'a> Accumulator<'a> {
         let mut totals = Vec::with_capacity((room + 1) * blocks);
         totals.resize(blocks, [[0; BLOCK]; 2]);
         let (mut latest, mut features) = ([0; Cell::COUNT], Box::new([[Feature::default(); _]; _]));
-        let instructions = Widest::detect();
+        let (instructions, knights) = (Widest::detect(), Knights::around(lines.stones()));
         with_instructions!(instructions, |v| {
             for (version, cell) in (0..).zip(empty.iter()) {
-                let knights = Leap::ALL.map(|leap| Knights::of(&lines, cell, leap));
-                let own = Feature::of_cell(evaluator.patterns, &lines, cell, knights);
+                let own = Feature::of_cell(evaluator.patterns, &lines, cell, knights[cell.index()]);
                 for (block, total) in totals.iter_mut().enumerate() {
                     let (mut vector, mut squares) = (Vector([[0; BLOCK]; 2]), [[0; BLOCK]; 2]);
-                    for side in 0..2 {
+                    for (side, square) in squares.iter_mut().enumerate() {
                         let mut view = v.repeat([0; 2]);
                         for feature in own {
                             let row = &evaluator.vectors[feature.index() * blocks + block];
                             view = v.add(view, v.load(&row.0[side]));
                         }
                         vector.0[side] = v.store(view);
-                        squares[side] = v.store(activation(v, view));
+                        *square = v.store(activation(v, view));
                     }
                     add_to(total, &squares);
                     vectors.push(vector);
@@ -261,9 +259,7 @@ impl<'a> Accumulator<'a> {
             add_to(&mut total, &lost);
             self.totals.push(total);
         }
-        for start in (first..versions).step_by(CHANGES_IN_A_SUM) {
-            self.make_changes(v, blocks, start..versions.min(start + CHANGES_IN_A_SUM));
-        }
+        self.make_changes(v, blocks, first..versions);
         self.steps.push(Step { output: None, versions });
         self.path.push(stone);
     }
@@ -304,7 +300,7 @@ impl<'a> Accumulator<'a> {
         count
     }
 
-    /// Computes the vectors of some noted versions, and brings the last totals up to date with them.
+    /// Computes the vectors of the noted versions, and brings the last totals up to date with them.
     #[inline(always)]
     fn make_changes(&mut self, v: impl Blocks, blocks: usize, versions: Range<usize>) {
         let mut sums = [[v.repeat([0; 2]); 2]; Shape::MOST_BLOCKS];

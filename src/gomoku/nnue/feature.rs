@@ -22,7 +22,7 @@ impl Feature {
 
     /// The embeddings of each of a rule's features, in their order.
     pub(crate) fn embeddings(shape: Shape, rule: Rule) -> impl Iterator<Item = Embeddings> {
-        let knights = Leap::ALL.into_iter().flat_map(move |it| shape.knight_embeddings(rule, it));
+        let knights = (0..Leap::ALL.len()).flat_map(move |it| shape.knight_embeddings(rule, it));
         knights.chain(shape.pattern_embeddings(rule))
     }
 

@@ -3,9 +3,8 @@
 
 use super::feature::{FEATURES_OF_A_CELL, Feature};
 use crate::game::Side;
-use crate::gomoku::Direction;
 use crate::gomoku::flags::{Arm, Cell, CellSet, Content, Knights, Leap, Lines, Patterns};
-use crate::gomoku::{Rule, Size};
+use crate::gomoku::{Direction, Rule, Size};
 
 /// What every position on one board, under one rule, is built from.
 pub(crate) struct EmptyBoard {
@@ -40,7 +39,6 @@ impl Input {
     pub(crate) fn set(&mut self, board: &EmptyBoard, stones: impl Iterator<Item = (Cell, Side)>) {
         let (mut lines, mut empty) = (board.lines.clone(), board.cells);
         let (mut near, mut seeing) = (CellSet::default(), CellSet::default());
-        let mut knights = [[Knights::default(); Leap::ALL.len()]; Cell::COUNT];
         for (stone, side) in stones {
             lines.toggle(stone, Content::stone(side));
             empty.remove(stone);
@@ -48,15 +46,12 @@ impl Input {
             for direction in Direction::ALL {
                 seeing.extend([-Arm::LENGTH, Arm::LENGTH].map(|end| stone.step(direction, end)));
             }
-            for (index, leap) in Leap::ALL.into_iter().enumerate() {
-                for cell in leap.cells_from(stone) {
-                    let count = &mut knights[cell.index()][index];
-                    *count = count.with(side);
-                    seeing.insert(cell);
-                }
+            for leap in Leap::ALL {
+                seeing.extend(leap.cells_from(stone));
             }
         }
         seeing |= near;
+        let knights = Knights::around(lines.stones());
         let patterns = Patterns::of(board.rule);
         self.candidates = near & empty;
         self.cells.clear();

@@ -32,14 +32,14 @@ pub(crate) const fn pair_index(a: usize, b: usize) -> usize {
 /// An embedding is the vector of one feature. All rules share those of each two arms.
 pub(crate) const ARM_EMBEDDINGS: usize = pair_index(Arm::COUNT, 0);
 const CLASS_EMBEDDINGS: usize = LineClass::ALL.len() * LineClass::ALL.len();
-/// Each role has its own for each two line classes, and for each count of small knights.
+/// Each role has its own for each two line classes, and for each count of stones at the first leap.
 const ROLE_EMBEDDINGS: usize = CLASS_EMBEDDINGS + Knights::COUNT;
 
 /// The size of a network, from which the place of every row follows.
 ///
 /// The table begins with the embeddings of the arms. Then each role has its embeddings, and its
-/// head: the layers that follow the sum over all cells. Last come the embeddings of the large
-/// knights, which all roles share.
+/// head: the layers that follow the sum over all cells. Last come the embeddings of the longer
+/// leaps, which all roles share.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
     /// The rows in one embedding.
@@ -109,18 +109,23 @@ impl Shape {
         ROLE_EMBEDDINGS * self.blocks + self.head().query.biases.end
     }
 
-    /// The first row of the large knights, which is where the files of earlier versions end.
+    /// The first row of the longer leaps.
     pub(crate) const fn end_of_roles(self) -> usize {
         self.shared_rows() + Role::COUNT * self.rows_of_a_role()
     }
 
-    pub(crate) const fn rows(self) -> usize {
-        self.end_of_roles() + Knights::COUNT * self.blocks
+    /// The rows of a network that has only the first so many leaps, as earlier files do.
+    pub(crate) const fn rows_with(self, leaps: usize) -> usize {
+        self.end_of_roles() + (leaps - 1) * Knights::COUNT * self.blocks
     }
 
-    /// The first row of the embedding of a count of large knights.
-    pub(crate) fn large_knights(self, knights: Knights) -> usize {
-        self.end_of_roles() + knights.index() * self.blocks
+    pub(crate) const fn rows(self) -> usize {
+        self.rows_with(Leap::ALL.len())
+    }
+
+    /// The first row of the embedding of a count. `leap` is an index of [`Leap::ALL`], from 1.
+    pub(crate) fn long_knights(self, leap: usize, knights: Knights) -> usize {
+        self.rows_with(leap) + knights.index() * self.blocks
     }
 
     /// The first row of one of a role's embeddings.
@@ -153,20 +158,18 @@ impl Shape {
         })
     }
 
-    /// The same for each count of knights. With no stone they add nothing.
+    /// The same for each count of knights at an index of [`Leap::ALL`]. With no stone they add nothing.
     pub(crate) fn knight_embeddings(
         self,
         rule: Rule,
-        leap: Leap,
+        leap: usize,
     ) -> impl Iterator<Item = Embeddings> {
         Knights::all().map(move |knights| {
             Side::BOTH.map(|side| {
                 let seen = knights.seen_by(side);
                 let row = match leap {
-                    Leap::Small => {
-                        self.embedding_of(Role::of(rule, side), CLASS_EMBEDDINGS + seen.index())
-                    }
-                    Leap::Large => self.large_knights(seen),
+                    0 => self.embedding_of(Role::of(rule, side), CLASS_EMBEDDINGS + seen.index()),
+                    _ => self.long_knights(leap, seen),
                 };
                 [knights.has_stone().then_some(row), None]
             })

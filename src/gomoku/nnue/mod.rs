@@ -1,15 +1,15 @@
 //! The NNUE: an efficiently updatable neural network, which evaluates positions and orders moves.
 //! It works in integers throughout.
 //!
-//! 1. An empty cell has six features: the pattern of each of its lines, and the counts of the stones
-//!    a small and a large knight's move away. Each feature has a vector for each side's view.
-//! 2. A cell's six vectors are added and clipped. That is where crossing threats combine.
+//! 1. An empty cell has seven features: the pattern of each of its lines, and the counts of the stones
+//!    at three kinds of knight's move. Each feature has a vector for each side's view.
+//! 2. A cell's seven vectors are added and clipped. That is where crossing threats combine.
 //! 3. The sum of all cells' squares feeds a hidden layer, and from that comes the value.
 //! 4. The hidden layer also gives three query vectors: for a move's cell, for its sides and for its
 //!    corners. The move's policy is the sum of the dot products of those nine cells with them.
 //!
 //! [`layout`] says where each weight is, [`weights`] holds them as they are stored, [`evaluator`]
-//! arranges them for one rule, [`accumulator`] is the incremental update during a search, and
+//! arranges them by one rule's [`feature`]s, [`accumulator`] is the incremental update during a search, and
 //! [`head`] has the layers after it.
 
 mod accumulator;

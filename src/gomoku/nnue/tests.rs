@@ -103,11 +103,12 @@ fn files_of_each_version_give_the_released_evaluation() {
     let sixteenths = weights.flat_map(|weight| (16 * weight).to_le_bytes());
     let third: Vec<_> = b"FLAGNET\x03\x20\x00".iter().copied().chain(sixteenths).collect();
     let fourth = [b"FLAGNET\x04", &third[8..], &[0; 81 * 64]].concat();
+    let fifth = [b"FLAGNET\x05", &fourth[8..], &[0; 81 * 64]].concat();
     let mut position = Position::new(Size::default(), Rule::Freestyle);
     for point in Point::parse_list("h8 i9 g9 i7 i8").unwrap() {
         position.play(point).unwrap();
     }
-    for bytes in [second.to_vec(), third, fourth] {
+    for bytes in [second.to_vec(), third, fourth, fifth] {
         let evaluator = Evaluator::new(&Network::from_bytes(bytes).unwrap(), position.rule());
         assert_eq!(accumulator(&evaluator, &position).value(&[]), -196);
     }

@@ -3,17 +3,17 @@
 //! A file is the seven bytes `FLAGNET`, a version byte, the width, and then the rows of
 //! [`super::layout`]. The numbers are little-endian integers of 16 bits.
 //!
-//! Version 4 holds each weight in sixteenths of the engine's unit, so that training can go on from
-//! a file without losing its small steps to rounding. Version 3 lacks the last rows, those of the
-//! large knights, which then count as zero. So does version 2, which also holds whole units, and no
-//! width: it is always 32.
+//! Version 5 holds each weight in sixteenths of the engine's unit, so that training can go on from
+//! a file without losing its small steps to rounding. Earlier versions lack the last rows, which
+//! then count as zero: version 4 has only the first two leaps, and versions 2 and 3 have one.
+//! Version 2 also holds whole units, and no width: it is always 32.
 
 use super::layout::{BLOCK, Shape, WEIGHT_LIMIT};
 use std::borrow::Cow;
 use std::sync::Arc;
 
 const MAGIC: &[u8] = b"FLAGNET";
-const VERSION: u8 = 4;
+const VERSION: u8 = 5;
 const ROW_BYTES: usize = 2 * BLOCK;
 static BUILT_IN: &[u8] = include_bytes!("network.bin");
 
@@ -67,13 +67,17 @@ impl Network {
             Some(&[2, ..]) => (BLOCK, 1, Self::FINENESS),
             Some(&[3..=VERSION, low, high, ..]) => (u16::from_le_bytes([low, high]).into(), 3, 1),
             Some(&[version, _, _, ..]) => {
-                return Err(format!("it has version {version}, and this program reads 2 to 4"));
+                return Err(format!("it has version {version}, and this program reads 2 to 5"));
             }
             _ => return Err("it is not a Flagstone network".into()),
         };
         let shape = Shape::with_width(width).map_err(|cause| format!("it is damaged: {cause}"))?;
         let header_bytes = MAGIC.len() + after_magic;
-        let rows = if bytes[MAGIC.len()] == VERSION { shape.rows() } else { shape.end_of_roles() };
+        let rows = match bytes[MAGIC.len()] {
+            VERSION => shape.rows(),
+            4 => shape.rows_with(2),
+            _ => shape.rows_with(1),
+        };
         let (found, wanted) = (bytes.len(), header_bytes + rows * ROW_BYTES);
         if found != wanted {
             return Err(format!("it has {found} bytes, and such a network has {wanted}"));

@@ -29,6 +29,7 @@ pub(super) struct EvaluationCache {
     written: usize,
 }
 
+#[expect(clippy::unnecessary_box_returns, reason = "the array is too large for the stack")]
 fn zeroed<T: Clone + Default, const N: usize>() -> Box<[T; N]> {
     vec![T::default(); N].try_into().ok().expect("the length is N")
 }

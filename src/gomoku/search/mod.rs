@@ -3,7 +3,8 @@
 //! [`root`] runs the iterations and [`alphabeta`] searches a node, with its moves in the order of
 //! [`ordering`]. [`pruning`], [`lmr`] and [`extensions`] decide how deep each line goes, and
 //! [`quiescence`] ends it. [`long_vcf`] adds the wins by fours that are too long for them. What is
-//! learned goes into the [`transposition`] table and the [`histories`]. The tunable numbers are in [`parameters`].
+//! learned goes into the [`transposition`] table and the [`histories`]. The
+//! [`evaluation_cache`] spares the network, and the tunable numbers are in [`parameters`].
 
 mod alphabeta;
 mod board;

@@ -7,7 +7,7 @@
 use super::adam::{Parameters, Step};
 use super::weights::{Weights, joins_neurons, place_in_head};
 use crate::game::Side;
-use crate::gomoku::flags::{Arm, Knights};
+use crate::gomoku::flags::{Arm, Knights, Leap};
 use crate::gomoku::nnue::layout::{Shape, pair_index};
 use crate::simd::{Floats, Row, Widest, with_instructions};
 use rand::RngExt;
@@ -34,14 +34,14 @@ enum Trait {
     Arm(usize),
     /// The place among a role's rows.
     Place(usize),
-    /// At least so many large knights of this side.
-    LargeKnights(Side, u8),
-    /// Just these large knights.
-    Knights(usize),
+    /// At least so many stones of this side at this leap.
+    AtLeast(usize, Side, u8),
+    /// Just these stones at this leap.
+    Knights(usize, usize),
 }
 
 /// The first factors are the rows' own, one for each, and the shared ones follow. All those of the
-/// large knights come last, since a checkpoint of version 1 lacks them.
+/// longer leaps come last and in their order, since older checkpoints lack them.
 pub(super) struct Factors {
     /// For each row, its factors.
     of_row: Vec<Vec<u32>>,
@@ -49,7 +49,7 @@ pub(super) struct Factors {
     rows_of: Vec<Vec<u32>>,
     /// The rows of the patterns with no stone, which the layout wants never to be positive.
     stoneless: Vec<usize>,
-    /// How many factors come before those of the large knights.
+    /// How many factors come before those of the longer leaps.
     pub(super) in_version_1: usize,
     /// What the factors add to.
     base: Weights,
@@ -110,13 +110,15 @@ impl Factors {
             let place = (row - shape.shared_rows()) % shape.rows_of_a_role();
             in_version_1 = link(row, Trait::Place(place), 0);
         }
-        for knights in Knights::all().filter(|knights| knights.has_stone()) {
-            let at_least =
-                |side| (1..=knights.count(side)).map(move |n| Trait::LargeKnights(side, n));
-            let own = Trait::Knights(knights.index());
-            for shared in Side::BOTH.into_iter().flat_map(at_least).chain([own]) {
-                for block in 0..shape.blocks() {
-                    link(shape.large_knights(knights) + block, shared, block);
+        for leap in 1..Leap::ALL.len() {
+            for knights in Knights::all().filter(|knights| knights.has_stone()) {
+                let at_least =
+                    |side| (1..=knights.count(side)).map(move |n| Trait::AtLeast(leap, side, n));
+                let own = Trait::Knights(leap, knights.index());
+                for shared in Side::BOTH.into_iter().flat_map(at_least).chain([own]) {
+                    for block in 0..shape.blocks() {
+                        link(shape.long_knights(leap, knights) + block, shared, block);
+                    }
                 }
             }
         }

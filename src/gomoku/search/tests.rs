@@ -384,18 +384,19 @@ fn no_result_is_longer_than_the_empty_points_allow() {
 
 #[test]
 fn under_an_early_draw_a_result_is_reported_only_if_it_comes_in_time() {
-    let (mut engine, mut cut_short, limits) = (Engine::with_seed(0), 0, Limits::nodes(1500));
+    let (mut engine, mut cut_short) = (Engine::with_seed(0), 0);
     check_positions(square(8), Rule::ALL, 3, 26, |position| {
-        let mut score = |points| {
+        let mut score = |points, nodes| {
             engine.draw_with_points_left(points);
-            engine.search(&position, &limits).unwrap().score
+            engine.search(&position, &Limits::nodes(nodes)).unwrap().score
         };
-        let (unlimited, empty) = (score(0), position.empty_points().count());
+        let (unlimited, empty) = (score(0, 1500), position.empty_points().count());
         let (Score::Win(plies @ 2..=7) | Score::Loss(plies @ 2..=7)) = unlimited else { return };
-        assert!(score(empty - plies as usize).is_forced(), "{position:?}");
-        assert_eq!(score(empty), unlimited, "a game that goes on is not drawn: {position:?}");
+        // Only the fastest win now counts, and no slower one leads the search to it.
+        assert!(score(empty - plies as usize, 50_000).is_forced(), "{position:?}");
+        assert_eq!(score(empty, 1500), unlimited, "a game that goes on is not drawn: {position:?}");
         if plies <= 4 {
-            assert_eq!(score(empty + 1 - plies as usize), Score::Estimate(0), "{position:?}");
+            assert_eq!(score(empty + 1 - plies as usize, 1500), Score::Estimate(0), "{position:?}");
             cut_short += 1;
         }
     });

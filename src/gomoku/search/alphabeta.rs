@@ -43,7 +43,9 @@ pub(super) struct Node {
     pub(super) estimate: Value,
     /// Whether that has risen since the mover's last turn.
     pub(super) improving: bool,
-    /// The move to try first, which is usually the hash move, and the depth that it gains.
+    /// Whether an earlier search had it as a PV node. Such a line may well be the best again.
+    pub(super) was_pv: bool,
+    /// The move to try first, which is usually the hash move, and the depth that it gains or loses.
     pub(super) first: Option<(Cell, Depth)>,
     /// A move to leave out, in the test of whether it is singular.
     pub(super) excluded: Option<Cell>,
@@ -103,7 +105,8 @@ impl Searcher<'_> {
             let value = self.quiescence(window, defending);
             return self.overlooked_proof(node_type, entry, value).unwrap_or(value);
         }
-        let node = Node { node_type, ..self.node(depth, window) };
+        let was_pv = entry.is_some_and(|entry| entry.was_pv);
+        let node = Node { node_type, was_pv, ..self.node(depth, window) };
         if let Some(value) = self.prune(node, entry) {
             return value;
         }
@@ -117,7 +120,8 @@ impl Searcher<'_> {
             return proof;
         }
         let bound = Bound::of(best.value, window);
-        self.store(Entry { value: best.value, bound, depth, best_move: best.cell });
+        let was_pv = was_pv || node_type == NodeType::Pv;
+        self.store(Entry { value: best.value, bound, depth, best_move: best.cell, was_pv });
         self.correct_estimate(node, best.value, bound);
         best.value
     }
@@ -160,6 +164,7 @@ impl Searcher<'_> {
             defending: self.is_selective() && self.board.faces_open_three(),
             estimate,
             improving: ply < 2 || estimate > self.estimates[ply - 2],
+            was_pv: false,
             first: None,
             excluded: None,
         }

@@ -4,6 +4,7 @@
 //! search where that attack stands.
 
 use super::context::{Context, KEYS};
+use super::history::fade;
 use super::parameters::Parameters;
 use super::value::Depth;
 use crate::game::Side;
@@ -40,7 +41,7 @@ impl CorrectionHistory {
     /// Learns that a search to `depth` found a value `error` above the corrected estimate.
     pub(super) fn learn(&mut self, mover: Side, context: Context, error: i32, depth: Depth) {
         let trust = depth.max(Depth::ZERO) + Depth::PLY;
-        let step = (trust.scale(error.clamp(-MOST_ERROR, MOST_ERROR)) / 10).clamp(-256, 256);
+        let step = (trust.scale(error.clamp(-MOST_ERROR, MOST_ERROR)) / 18).clamp(-256, 256);
         for (row, key) in self.0[mover].iter_mut().zip(context.0) {
             row[key] += (step - i32::from(row[key]) * step.abs() / LIMIT) as i16;
         }
@@ -48,8 +49,7 @@ impl CorrectionHistory {
 
     /// Keeps so many sixteenths of each entry.
     pub(super) fn fade(&mut self, sixteenths: i32) {
-        let kept = sixteenths.min(16) as i16;
-        self.0.as_flattened_mut().as_flattened_mut().iter_mut().for_each(|e| *e = *e * kept / 16);
+        fade(self.0.as_flattened_mut().as_flattened_mut(), sixteenths);
     }
 }
 

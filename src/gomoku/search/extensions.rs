@@ -23,6 +23,7 @@ impl Searcher<'_> {
 
     /// Extra depth for the hash move, if a shallower search finds every other one clearly worse.
     /// If instead a second move reaches beta, the node is cut off with that value (multi-cut).
+    /// With a lesser rival the hash move loses depth, which is a negative extension.
     pub(super) fn singular_extension(
         &mut self,
         node: Node,
@@ -42,13 +43,12 @@ impl Searcher<'_> {
         self.pv.clear(self.board.ply());
         if rival <= window.alpha {
             Continue(Depth(p.singular_extension))
-        } else if window.beta >= node.window.beta
-            && !node.window.beta.is_decisive()
-            && node.node_type != NodeType::Pv
-        {
+        } else if node.node_type == NodeType::Pv {
+            Continue(Depth::ZERO)
+        } else if window.beta >= node.window.beta && !node.window.beta.is_decisive() {
             Break(window.beta)
         } else {
-            Continue(Depth::ZERO)
+            Continue(Depth(-p.negative_extension))
         }
     }
 }

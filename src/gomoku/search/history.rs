@@ -86,13 +86,26 @@ impl MoveHistory {
             row[key] = success;
         }
         // The rarer a kind of score is updated, the further it moves towards its limit.
-        let step = depth.scale(96).clamp(32, LIMIT / 4);
+        let step = depth.scale(150).clamp(50, LIMIT / 4);
         for (cell, sign) in failures.iter().map(|&cell| (cell, -1)).chain([(success, 1)]) {
             let places = slots(board, context, cell).into_iter().zip([step, 2 * step, 2 * step]);
             for (scores, (slot, step)) in self.scores[mover].iter_mut().zip(places) {
                 scores[slot] += (sign * step - i32::from(scores[slot]) * step / LIMIT) as i16;
             }
         }
+    }
+
+    /// Keeps so many sixteenths of each score.
+    pub(super) fn fade(&mut self, sixteenths: i32) {
+        fade(self.scores.as_flattened_mut().as_flattened_mut(), sixteenths);
+    }
+}
+
+/// Scales entries towards zero, since what held a move ago holds less now.
+pub(super) fn fade(entries: &mut [i16], sixteenths: i32) {
+    let kept = sixteenths.min(16);
+    for entry in entries {
+        *entry = (i32::from(*entry) * kept / 16) as i16;
     }
 }
 
@@ -108,15 +121,17 @@ mod tests {
         let [first, good, bad, other] = [7, 8, 9, 10].map(|x| Cell::from(Point::new(x, 7)));
         board.play(first);
         (0..100).for_each(|_| history.learn(&board, good, &[bad], Depth::plies(20)));
-        let view = |board: &SearchBoard| {
+        let view = |history: &MoveHistory, board: &SearchBoard| {
             let context = Context::of(board);
             let refutations = history.refutations(board.mover(), context, &p);
             let scores = [good, bad, other].map(|cell| history.score(board, context, cell, &p));
             (scores, refutations.iter().filter(|(cell, _)| *cell == good).count())
         };
         let most = p.order_history + p.order_shape_history + p.order_continuation_history;
-        assert_eq!(view(&board), ([most, -most, 0], Context::KINDS));
+        assert_eq!(view(&history, &board), ([most, -most, 0], Context::KINDS));
+        history.fade(8);
+        assert_eq!(view(&history, &board), ([most / 2, -most / 2, 0], Context::KINDS));
         board.undo();
-        assert_eq!(view(&board), ([0; 3], 0));
+        assert_eq!(view(&history, &board), ([0; 3], 0));
     }
 }

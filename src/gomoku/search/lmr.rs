@@ -33,10 +33,12 @@ impl Searcher<'_> {
             Rank::Four | Rank::Quiet => 0,
             _ => -p.lmr_less_for_threat,
         };
+        let for_former_pv = if node.was_pv { p.lmr_less_at_former_pv } else { 0 };
         let by_node = match node.node_type {
+            NodeType::Pv if self.board.ply() == 0 => -p.lmr_less_at_pv - p.lmr_less_at_root,
             NodeType::Pv => -p.lmr_less_at_pv,
-            NodeType::Cut => p.lmr_at_cut,
-            NodeType::All => 0,
+            NodeType::Cut => p.lmr_at_cut - for_former_pv,
+            NodeType::All => -for_former_pv,
         };
         let by_policy = -candidate.score().max(-400) * p.lmr_for_policy / 128;
         let deficit = (node.window.alpha.0 - node.estimate.0).clamp(-MOST_DEFICIT, MOST_DEFICIT);

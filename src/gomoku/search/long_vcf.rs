@@ -66,7 +66,11 @@ impl Searcher<'_> {
             // After the last four come a move of the defender's, and the five.
             let value = Value::win_at(line.len() - index + 2);
             let (bound, best_move) = (Bound::Lower, Some(four));
-            self.table.store(key, 0, Entry { value, bound, depth: STORED_DEPTH, best_move });
+            self.table.store(
+                key,
+                0,
+                Entry { value, bound, depth: STORED_DEPTH, best_move, was_pv: false },
+            );
         }
     }
 }

@@ -64,8 +64,10 @@ parameters! {
     order_follow_up (urge_follow_up) = 32 ~ 8,
     // The most that each of a move's records can add to or take from its ordering score.
     order_history (urge_history) = 25 ~ 15,
-    order_shape_history (urge_history_of_shapes) = 42 ~ 20,
+    order_shape_history (urge_history_of_shapes) = 37 ~ 20,
     order_continuation_history (urge_history_of_reply) = 35 ~ 20,
+    /// The sixteenths of those records that one search hands on to the next.
+    history_kept = 10 ~ 4,
     // The bonus for the latest refutation under each kind of key.
     refutation_by_last_move (urge_by_last_move) = 19 ~ 14,
     refutation_by_own_move (urge_by_own_move) = 25 ~ 14,
@@ -80,7 +82,7 @@ parameters! {
     correction_by_own_threats = 52 ~ 25,
     correction_by_their_threats = 47 ~ 25,
     /// The sixteenths of the errors that one search hands on to the next.
-    correction_kept = 10 ~ 5,
+    correction_kept = 7 ~ 5,
 
     // What each promotion adds to the ordering score of a move.
     order_shared_three (urge_shared_three) = 4 ~ 10,
@@ -102,43 +104,46 @@ parameters! {
     /// How much depth a stored result may lack and still settle a node above the last ply.
     table_slack = 11 ~ 5,
     /// The 256ths of beta's size by which the pruning margins grow. Large estimates are rough.
-    margin_growth = 40 ~ 25,
+    margin_growth = 55 ~ 25,
     /// Reverse futility: a node this far above beta, and this much more for each ply, is cut off.
-    futility_base = 28 ~ 35,
-    futility_margin = 68 ~ 18,
+    futility_base = 15 ~ 35,
+    futility_margin = 80 ~ 18,
     /// The further margin under a threat, and when the estimate has fallen.
     futility_under_threat = 315 ~ 110,
     futility_when_worse = 58 ~ 30,
     /// The sixteenths of its lead over beta that such a node does not claim.
-    futility_blend (futility_doubt) = 6 ~ 4,
+    futility_blend (futility_doubt) = 9 ~ 4,
     /// A node this far below alpha, and this much more for each ply, only gets a quiescence search.
     razor_base = 143 ~ 50,
     razor_margin = 144 ~ 40,
     razor_under_threat = 215 ~ 110,
     /// Late move pruning: the moves tried at depth zero, and sixteenths more per ply and ply squared.
     lmp_base (late_moves_base) = 2 ~ 1,
-    lmp_per_ply (late_moves_per_ply) = 25 ~ 6,
+    lmp_per_ply (late_moves_per_ply) = 15 ~ 6,
     lmp_per_ply_squared (late_moves_per_ply_squared) = 1 ~ 2,
     /// A move whose score falls short of the best by this, and this more for each ply, is skipped.
     policy_margin_base (doubt_base) = 50 ~ 18,
-    policy_margin_per_ply (doubt_per_ply) = 27 ~ 6,
+    policy_margin_per_ply (doubt_per_ply) = 22 ~ 6,
     /// How much further it may fall short at a PV node.
-    policy_margin_at_pv (doubt_when_exact) = 43 ~ 25,
+    policy_margin_at_pv (doubt_when_exact) = 65 ~ 25,
     /// The late move reduction for each unit of log2(depth) times log2(move number), in sixteenths.
-    lmr_growth (reduction_growth) = 69 ~ 15,
+    lmr_growth (reduction_growth) = 52 ~ 15,
     /// The further reduction at a cut node.
-    lmr_at_cut (reduction_at_cut) = 46 ~ 7,
+    lmr_at_cut (reduction_at_cut) = 42 ~ 7,
     /// The further reduction when the estimate has fallen, and the most for one far below alpha.
-    lmr_when_worse (reduction_when_worse) = 9 ~ 6,
+    lmr_when_worse (reduction_when_worse) = 2 ~ 6,
     lmr_for_deficit (reduction_for_deficit) = 12 ~ 9,
     /// How much less a move is reduced at a PV node.
-    lmr_less_at_pv (relief_when_exact) = 13 ~ 8,
+    lmr_less_at_pv (relief_when_exact) = 18 ~ 8,
+    /// How much less still at the root, and how much less at a node that has been a PV node.
+    lmr_less_at_root = 32 ~ 12,
+    lmr_less_at_former_pv = 24 ~ 10,
     /// How much less a move is reduced if it makes a three or a supported four.
-    lmr_less_for_threat (relief_for_threat) = 22 ~ 6,
+    lmr_less_for_threat (relief_for_threat) = 31 ~ 6,
     /// The further reduction for each 128 by which a move's score falls short of the best.
-    lmr_for_policy (reduction_for_doubt) = 38 ~ 10,
+    lmr_for_policy (reduction_for_doubt) = 33 ~ 10,
     /// Internal iterative reduction: the depth that a node loses if it has no hash move.
-    iir_reduction (reduction_when_new) = 10 ~ 6,
+    iir_reduction (reduction_when_new) = 6 ~ 6,
     /// The further reduction for a four that does nothing but put off a threat.
     lmr_for_delay (reduction_for_delay) = 17 ~ 10,
     /// The depth that a four costs with its block, an open three, and the answer to one.
@@ -146,13 +151,15 @@ parameters! {
     three_cost = 9 ~ 3,
     defence_cost = 10 ~ 3,
     /// How far past the horizon an open three is still answered.
-    defence_overrun = 21 ~ 10,
+    defence_overrun = 23 ~ 10,
     /// The least depth at which the hash move is tested for being singular.
     singular_depth = 136 ~ 20,
     /// How far below the stored value all other moves must stay for a move to be singular.
-    singular_margin = 10 ~ 4,
+    singular_margin = 12 ~ 4,
     /// The depth that a singular move gains.
     singular_extension = 8 ~ 5,
+    /// The depth that a hash move loses if it is not singular.
+    negative_extension = 16 ~ 8,
     /// The first half-width of the aspiration window.
     aspiration = 38 ~ 12,
 

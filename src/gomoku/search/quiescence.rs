@@ -34,7 +34,7 @@ impl Searcher<'_> {
         if !defending || value.is_win() {
             // A later search of this node might skip the winning move, unless it is stored.
             let best_move = value.is_win().then(|| self.pv.get(self.board.ply())[0]);
-            self.store(Entry { value, bound, depth: Depth::ZERO, best_move });
+            self.store(Entry { value, bound, depth: Depth::ZERO, best_move, was_pv: false });
         }
         value
     }

@@ -49,6 +49,7 @@ impl<'a> Searcher<'a> {
         parameters: &'a Parameters,
         histories: &'a mut Histories,
     ) -> Self {
+        histories.moves.fade(parameters.history_kept);
         histories.corrections.fade(parameters.correction_kept);
         let board = SearchBoard::new(position);
         Self {

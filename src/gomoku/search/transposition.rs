@@ -38,6 +38,8 @@ pub(super) struct Entry {
     pub(super) bound: Bound,
     pub(super) depth: Depth,
     pub(super) best_move: Option<Cell>,
+    /// Whether the position has been searched as a PV node.
+    pub(super) was_pv: bool,
 }
 
 impl Entry {
@@ -67,19 +69,19 @@ impl Entry {
 }
 
 /// An entry in one word. From the low end: value 16 bits, depth 12, move 10, whether there is a
-/// move 1, bound 2, and the number of the search that stored it 23.
+/// move 1, bound 2, `was_pv` 1, and the number of the search that stored it 22.
 #[derive(Clone, Copy)]
 struct Packed(u64);
 
 impl Packed {
-    const SEARCHES: u32 = 1 << 23;
+    const SEARCHES: u32 = 1 << 22;
 
     fn new(entry: Entry, search: u32) -> Self {
         let best_move = entry.best_move.map_or(0, |cell| cell.index() as u64 | 1 << 10);
         let depth = entry.depth.0.clamp(0, 0xFFF) as u64;
         let value = u64::from(entry.value.0 as u16);
-        let bound = entry.bound as u64;
-        Self(value | depth << 16 | best_move << 28 | bound << 39 | u64::from(search) << 41)
+        let flags = entry.bound as u64 | u64::from(entry.was_pv) << 2;
+        Self(value | depth << 16 | best_move << 28 | flags << 39 | u64::from(search) << 42)
     }
 
     fn depth(self) -> Depth {
@@ -87,7 +89,7 @@ impl Packed {
     }
 
     fn search(self) -> u32 {
-        (self.0 >> 41) as u32
+        (self.0 >> 42) as u32
     }
 
     fn entry(self) -> Entry {
@@ -97,6 +99,7 @@ impl Packed {
                 [(self.0 >> 39) as usize & 3],
             depth: self.depth(),
             best_move: (self.0 >> 38 & 1 != 0).then(|| Cell::from_index((self.0 >> 28) as usize)),
+            was_pv: self.0 >> 41 & 1 != 0,
         }
     }
 }
@@ -212,7 +215,7 @@ mod tests {
 
     fn entry(value: Value, plies: i32) -> Entry {
         let best_move = Some(Cell::from_index(825));
-        Entry { value, bound: Bound::Lower, depth: Depth::plies(plies), best_move }
+        Entry { value, bound: Bound::Lower, depth: Depth::plies(plies), best_move, was_pv: false }
     }
 
     #[test]
@@ -228,6 +231,17 @@ mod tests {
             Some((Value::loss_at(6), None))
         );
         assert_eq!((table.probe(0, 0), table.probe(4, 0)), (None, None));
+    }
+
+    #[test]
+    fn the_flags_and_the_search_number_keep_apart_in_a_word() {
+        for bound in [Bound::Upper, Bound::Lower, Bound::Exact] {
+            for (was_pv, search) in [(true, 0), (false, Packed::SEARCHES - 1)] {
+                let entry = Entry { bound, was_pv, ..entry(Value(-1), 80) };
+                let packed = Packed::new(entry, search);
+                assert_eq!((packed.entry(), packed.search()), (entry, search));
+            }
+        }
     }
 
     #[test]

@@ -103,9 +103,10 @@ impl MoveHistory {
 
 /// Scales entries towards zero, since what held a move ago holds less now.
 pub(super) fn fade(entries: &mut [i16], sixteenths: i32) {
-    let kept = sixteenths.min(16);
+    let kept = sixteenths.min(16) as i16;
     for entry in entries {
-        *entry = (i32::from(*entry) * kept / 16) as i16;
+        // In two parts the product fits 16 bits, so one instruction handles more entries.
+        *entry = *entry / 16 * kept + *entry % 16 * kept / 16;
     }
 }
 

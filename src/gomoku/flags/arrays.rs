@@ -58,6 +58,7 @@ pub(crate) struct Flags {
     cells: [CellFlags; Cell::COUNT],
     summary: Summary,
     log: Vec<Undo>,
+    stones_at_first: usize,
     placed: usize,
 }
 
@@ -80,6 +81,7 @@ impl Flags {
             cells: [CellFlags::blank(); Cell::COUNT],
             summary: Summary::default(),
             log: vec![undo; room],
+            stones_at_first: position.stones().count(),
             placed: 0,
         };
         for (point, side) in position.stones() {
@@ -158,6 +160,11 @@ impl Flags {
         self.rule
     }
 
+    /// How many live stones are on the board.
+    pub(crate) fn stones(&self) -> usize {
+        self.stones_at_first + self.placed
+    }
+
     pub(crate) fn lines(&self) -> &Lines {
         &self.lines
     }
@@ -220,7 +227,8 @@ impl Flags {
     /// Whether both hold the same flags, however they came by them.
     #[cfg(test)]
     pub(super) fn same_as(&self, other: &Self) -> bool {
-        self.lines == other.lines && self.cells == other.cells && self.summary == other.summary
+        (&self.lines, &self.cells, &self.summary, self.stones())
+            == (&other.lines, &other.cells, &other.summary, other.stones())
     }
 }
 

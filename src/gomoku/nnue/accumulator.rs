@@ -7,9 +7,9 @@
 
 use super::evaluator::Vector;
 use super::feature::{FEATURES_OF_A_CELL, Feature};
-use super::head::Total;
+use super::head::{Head, Total};
 use super::layout::{BLOCK, CELL_LIMIT, ONE, QUERIES, Shape};
-use super::{Evaluator, Network};
+use super::{Bucket, Evaluator, Network};
 use crate::game::Side;
 use crate::gomoku::Direction;
 use crate::gomoku::flags::{Cell, CellSet, Content, Flags, Knights, Leap, Lines, Offsets};
@@ -144,10 +144,13 @@ impl<'a> Accumulator<'a> {
         }
     }
 
-    /// The log-odds that the side to move after `path` wins.
-    pub(crate) fn value(&mut self, path: &[Cell]) -> i32 {
+    /// The log-odds that the side to move after `path` wins. The `flags` are those after it too.
+    pub(crate) fn value(&mut self, path: &[Cell], flags: &Flags) -> i32 {
+        let head = self.head(path, flags);
         with_instructions!(self.instructions, |v| {
-            with_blocks!(self.evaluator.blocks, |blocks| i32::from(self.output(v, blocks, path).1))
+            with_blocks!(self.evaluator.blocks, |blocks| i32::from(
+                self.output(v, blocks, path, head).1
+            ))
         })
     }
 
@@ -162,14 +165,16 @@ impl<'a> Accumulator<'a> {
     pub(crate) fn policy(
         &mut self,
         path: &[Cell],
+        flags: &Flags,
         cells: &CellSet,
         mut visit: impl FnMut(Cell, i32),
     ) {
         const SHIFT: u32 = (ONE * ONE / Accumulator::POLICY_ONE).ilog2();
+        let head = self.head(path, flags);
         with_instructions!(self.instructions, |v| {
             let around = cells.widened();
             with_blocks!(self.evaluator.blocks, |blocks| {
-                self.multiply_by_queries(v, blocks, path, &around);
+                self.multiply_by_queries(v, blocks, path, head, &around);
             });
             let products = &*self.products;
             for cell in cells.iter() {
@@ -191,12 +196,14 @@ impl<'a> Accumulator<'a> {
         v: impl Blocks,
         blocks: usize,
         path: &[Cell],
+        head: &Head,
         cells: &CellSet,
     ) {
-        let (hidden, _) = self.output(v, blocks, path);
-        let mut queries = [[[0; BLOCK]; 2 * QUERIES]; Shape::MOST_BLOCKS];
-        let queries = &mut queries[..blocks];
-        self.evaluator.heads[self.mover()].queries(v, &hidden, queries.as_flattened_mut());
+        let (hidden, _) = self.output(v, blocks, path, head);
+        let mut queries = [[0; BLOCK]; 2 * QUERIES * Shape::MOST_BLOCKS];
+        let queries = &mut queries[..2 * QUERIES * blocks];
+        head.queries(v, &hidden, queries);
+        let sides = [self.mover(), !self.mover()];
         let (products, vectors) = (&mut *self.products, &self.vectors[..]);
         for cell in (*cells - self.empty).iter() {
             products[MARGIN + cell.index()] = [0; 4];
@@ -204,12 +211,12 @@ impl<'a> Accumulator<'a> {
         for cell in (*cells & self.empty).iter() {
             let first = usize::from(self.latest[cell.index()]) * blocks;
             let mut sums = [v.multiply_pairs(v.repeat([0; 2]), v.repeat([0; 2])); QUERIES];
-            for (vector, queries) in vectors[first..][..blocks].iter().zip(&*queries) {
-                for (side, view) in vector.0.iter().enumerate() {
-                    let view = v.clip(v.load(view), CELL_LIMIT);
+            for (block, vector) in vectors[first..][..blocks].iter().enumerate() {
+                for (view, side) in sides.into_iter().enumerate() {
+                    let clipped = v.clip(v.load(&vector.0[side]), CELL_LIMIT);
                     for (query, sum) in sums.iter_mut().enumerate() {
-                        let pairs = v.multiply_pairs(view, v.load(&queries[2 * query + side]));
-                        *sum = v.add_sums(*sum, pairs);
+                        let query = v.load(&queries[(2 * query + view) * blocks + block]);
+                        *sum = v.add_sums(*sum, v.multiply_pairs(clipped, query));
                     }
                 }
             }
@@ -217,12 +224,28 @@ impl<'a> Accumulator<'a> {
         }
     }
 
+    fn mover_after(&self, path: &[Cell]) -> Side {
+        if path.len().is_multiple_of(2) { self.root_mover } else { !self.root_mover }
+    }
+
     fn mover(&self) -> Side {
-        if self.path.len().is_multiple_of(2) { self.root_mover } else { !self.root_mover }
+        self.mover_after(&self.path)
+    }
+
+    #[inline]
+    fn head(&self, path: &[Cell], flags: &Flags) -> &'a Head {
+        let mover = self.mover_after(path);
+        self.evaluator.head(mover, Bucket::of(flags, mover))
     }
 
     #[inline(always)]
-    fn output(&mut self, v: impl Blocks, blocks: usize, path: &[Cell]) -> (Block, i16) {
+    fn output(
+        &mut self,
+        v: impl Blocks,
+        blocks: usize,
+        path: &[Cell],
+        head: &Head,
+    ) -> (Block, i16) {
         let shared = self.path.iter().zip(path).take_while(|(ours, theirs)| ours == theirs).count();
         while self.path.len() > shared {
             self.lift(blocks);
@@ -230,12 +253,11 @@ impl<'a> Accumulator<'a> {
         for &cell in &path[shared..] {
             self.place(v, blocks, cell);
         }
-        let head = &self.evaluator.heads[self.mover()];
-        let step = &mut self.steps[path.len()];
+        let (mover, step) = (self.mover(), &mut self.steps[path.len()]);
         if let Some(known) = step.output {
             return known;
         }
-        let hidden = head.hidden(v, &self.totals[path.len() * blocks..][..blocks]);
+        let hidden = head.hidden(v, &self.totals[path.len() * blocks..][..blocks], mover);
         *step.output.insert((hidden, head.value(v, &hidden)))
     }
 

@@ -1,9 +1,9 @@
 //! A network arranged for one rule, so that a feature's vector is a single look-up.
 
-use super::Network;
 use super::feature::Feature;
 use super::head::Head;
 use super::layout::{BLOCK, Role};
+use super::{Bucket, Network};
 use crate::game::Side;
 use crate::gomoku::Rule;
 use crate::gomoku::flags::Patterns;
@@ -22,8 +22,8 @@ pub(crate) struct Evaluator {
     pub(super) patterns: &'static Patterns,
     /// Each feature's vector, block by block.
     pub(super) vectors: Vec<Vector>,
-    /// By the side to move.
-    pub(super) heads: [Head; 2],
+    /// For each bucket. Only in renju do the sides differ, and then White's follow Black's.
+    heads: Vec<Head>,
 }
 
 impl Evaluator {
@@ -47,8 +47,22 @@ impl Evaluator {
                 }
             }
         });
-        let heads = Side::BOTH.map(|side| Head::new(network, Role::of(rule, side), side));
-        Self { rule, blocks, patterns, vectors, heads }
+        let mut roles = Side::BOTH.map(|side| Role::of(rule, side)).to_vec();
+        roles.dedup();
+        let heads_of = |role| Bucket::all().map(move |bucket| Head::new(network, role, bucket));
+        Self {
+            rule,
+            blocks,
+            patterns,
+            vectors,
+            heads: roles.into_iter().flat_map(heads_of).collect(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn head(&self, mover: Side, bucket: Bucket) -> &Head {
+        let first = if mover == Side::First { 0 } else { self.heads.len() - Bucket::COUNT };
+        &self.heads[first + bucket.index()]
     }
 
     /// That of the built-in network. Engines share it, and only the last rule's is kept for them:

@@ -1,19 +1,17 @@
 //! The dense layers that follow the sum over all cells.
 #![allow(clippy::inline_always, reason = "only inlined code gets the wider instructions")]
 
-use super::Network;
 use super::layout::{
-    BLOCK, HeadRows, LayerRows, NEURON_LIMIT, ONE, POOLING, QUERIES, Role, SQUARE_ONE, Shape,
-    WEIGHT_ONE,
+    BLOCK, HeadRows, LayerRows, NEURON_LIMIT, ONE, POOLING, Role, SQUARE_ONE, Shape, WEIGHT_ONE,
 };
+use super::{Bucket, Network};
 use crate::game::Side;
 use crate::simd::{Block, Blocks};
-use std::array::from_fn;
 
 /// One block of the sum over all cells: Black's view, then White's.
 pub(super) type Total = [[i32; BLOCK]; 2];
 
-/// The layers for one side to move. Channels are in the order of a cell's vector.
+/// The layers for one role and bucket. They take and give the mover's view first.
 pub(super) struct Head {
     hidden: Layer,
     deep: Layer,
@@ -23,36 +21,34 @@ pub(super) struct Head {
 }
 
 impl Head {
-    pub(super) fn new(network: &Network, role: Role, mover: Side) -> Self {
+    pub(super) fn new(network: &Network, role: Role, bucket: Bucket) -> Self {
         let shape = network.shape();
-        let rows: Vec<_> = shape.head_of(role).map(|row| network.row(row)).collect();
+        let rows = shape.head_of(role).zip(shape.head_offsets(bucket));
+        let rows: Vec<_> = rows.map(|(row, offset)| network.sum_of_rows([row, offset])).collect();
         let HeadRows { hidden, deep, value, query } = shape.head();
-        // A file has one view after another, the mover's first. A vector has its blocks one after
-        // another, and within each Black's view comes first.
-        let stored = |views: usize| -> Vec<usize> {
-            let place = move |block, view: usize| (view ^ mover as usize) * shape.blocks() + block;
-            (0..shape.blocks()).flat_map(|b| (0..views).map(move |view| place(b, view))).collect()
-        };
         Self {
-            hidden: Layer::new(&rows, &hidden, &stored(2), &[0]),
-            deep: Layer::new(&rows, &deep, &[0], &[0]),
-            query: Layer::new(&rows, &query, &[0], &stored(2 * QUERIES)),
+            hidden: Layer::new(&rows, &hidden),
+            deep: Layer::new(&rows, &deep),
+            query: Layer::new(&rows, &query),
             value_weights: rows[value.weights.start],
             value_bias: rows[value.biases.start][0],
         }
     }
 
     #[inline(always)]
-    pub(super) fn hidden(&self, v: impl Blocks, totals: &[Total]) -> Block {
+    pub(super) fn hidden(&self, v: impl Blocks, totals: &[Total], mover: Side) -> Block {
         let (mut pooled, mut hidden) = ([[0; BLOCK]; 2 * Shape::MOST_BLOCKS], [[0; BLOCK]]);
         let pooled = &mut pooled[..2 * totals.len()];
-        for (pooled, total) in pooled.iter_mut().zip(totals.as_flattened()) {
-            // A copy, which nothing else can point to, lets the compiler vectorise this.
-            let (total, mut narrowed) = (*total, [0; BLOCK]);
-            for (narrow, total) in narrowed.iter_mut().zip(total) {
-                *narrow = (total >> (POOLING * SQUARE_ONE / ONE).ilog2()).min(NEURON_LIMIT) as i16;
+        for (view, side) in pooled.chunks_exact_mut(totals.len()).zip([mover, !mover]) {
+            for (pooled, total) in view.iter_mut().zip(totals) {
+                // A copy, which nothing else can point to, lets the compiler vectorise this.
+                let (total, mut narrowed) = (total[side], [0; BLOCK]);
+                for (narrow, total) in narrowed.iter_mut().zip(total) {
+                    *narrow =
+                        (total >> (POOLING * SQUARE_ONE / ONE).ilog2()).min(NEURON_LIMIT) as i16;
+                }
+                *pooled = narrowed;
             }
-            *pooled = narrowed;
         }
         self.hidden.apply(v, pooled, &mut hidden, 0);
         hidden[0]
@@ -66,7 +62,7 @@ impl Head {
         neuron(sum, self.value_bias, -NEURON_LIMIT)
     }
 
-    /// Writes, for each block and each query, Black's view and then White's.
+    /// Writes, for each query, the blocks of the mover's view and then those of the other's.
     #[inline(always)]
     pub(super) fn queries(&self, v: impl Blocks, hidden: &Block, queries: &mut [Block]) {
         self.query.apply(v, &[*hidden], queries, -NEURON_LIMIT);
@@ -85,18 +81,21 @@ struct Layer {
 }
 
 impl Layer {
-    /// `inputs` and `outputs` give each block's place among those of the stored layer.
-    fn new(rows: &[Block], layer: &LayerRows, inputs: &[usize], outputs: &[usize]) -> Self {
-        let tile = |output: usize, input: usize| {
-            let weight = |pair: usize, half: usize, i: usize| {
-                let neuron = output * BLOCK + half * BLOCK / 2 + i / 2;
-                rows[layer.weights.start + neuron * layer.inputs + input][2 * pair + i % 2]
-            };
-            Tile(from_fn(|pair| from_fn(|half| from_fn(|i| weight(pair, half, i)))))
-        };
-        let tiles = outputs.iter().flat_map(|&to| inputs.iter().map(move |&from| tile(to, from)));
-        let biases = outputs.iter().map(|output| rows[layer.biases.start + output]);
-        Self { tiles: tiles.collect(), biases: biases.collect() }
+    fn new(rows: &[Block], layer: &LayerRows) -> Self {
+        let mut tiles = Vec::with_capacity(layer.biases.len() * layer.inputs);
+        for neurons in rows[layer.weights.clone()].chunks_exact(BLOCK * layer.inputs) {
+            for input in 0..layer.inputs {
+                let mut tile = Tile([[[0; BLOCK]; 2]; BLOCK / 2]);
+                for neuron in 0..BLOCK {
+                    let pairs = neurons[neuron * layer.inputs + input].as_chunks::<2>().0;
+                    for (outputs, &pair) in tile.0.iter_mut().zip(pairs) {
+                        outputs.as_flattened_mut().as_chunks_mut().0[neuron] = pair;
+                    }
+                }
+                tiles.push(tile);
+            }
+        }
+        Self { tiles, biases: rows[layer.biases.clone()].to_vec() }
     }
 
     #[inline(always)]

@@ -1,5 +1,6 @@
 //! Where each weight is. The whole network is one table of rows, all of one length.
 
+use super::Bucket;
 use crate::game::Side;
 use crate::gomoku::Rule;
 use crate::gomoku::flags::{Arm, Knights, Leap, LineClass, Patterns};
@@ -38,8 +39,8 @@ const ROLE_EMBEDDINGS: usize = CLASS_EMBEDDINGS + Knights::COUNT;
 /// The size of a network, from which the place of every row follows.
 ///
 /// The table begins with the embeddings of the arms. Then each role has its embeddings, and its
-/// head: the layers that follow the sum over all cells. Last come the embeddings of the longer
-/// leaps, which all roles share.
+/// head: the layers that follow the sum over all cells. All roles share the rest: the embeddings
+/// of the longer leaps, and for each bucket what it adds to the rows of a head.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
     /// The rows in one embedding.
@@ -47,6 +48,7 @@ pub(crate) struct Shape {
 }
 
 /// A dense layer's rows within a head: the weights, neuron by neuron, and then the biases.
+#[derive(Clone)]
 pub(crate) struct LayerRows {
     pub(crate) weights: Range<usize>,
     pub(crate) biases: Range<usize>,
@@ -105,8 +107,12 @@ impl Shape {
         ARM_EMBEDDINGS * self.blocks
     }
 
+    pub(crate) const fn rows_of_a_head(self) -> usize {
+        self.head().query.biases.end
+    }
+
     pub(crate) const fn rows_of_a_role(self) -> usize {
-        ROLE_EMBEDDINGS * self.blocks + self.head().query.biases.end
+        ROLE_EMBEDDINGS * self.blocks + self.rows_of_a_head()
     }
 
     /// The first row of the longer leaps.
@@ -114,13 +120,18 @@ impl Shape {
         self.shared_rows() + Role::COUNT * self.rows_of_a_role()
     }
 
-    /// The rows of a network that has only the first so many leaps, as earlier files do.
+    /// The rows of a network that has no buckets and only the first so many leaps, as earlier files do.
     pub(crate) const fn rows_with(self, leaps: usize) -> usize {
         self.end_of_roles() + (leaps - 1) * Knights::COUNT * self.blocks
     }
 
-    pub(crate) const fn rows(self) -> usize {
+    /// The first row of the buckets.
+    pub(crate) const fn end_of_leaps(self) -> usize {
         self.rows_with(Leap::ALL.len())
+    }
+
+    pub(crate) const fn rows(self) -> usize {
+        self.end_of_leaps() + Bucket::COUNT * self.rows_of_a_head()
     }
 
     /// The first row of the embedding of a count. `leap` is an index of [`Leap::ALL`], from 1.
@@ -135,7 +146,13 @@ impl Shape {
 
     pub(crate) fn head_of(self, role: Role) -> Range<usize> {
         let start = self.embedding_of(role, ROLE_EMBEDDINGS);
-        start..start + self.head().query.biases.end
+        start..start + self.rows_of_a_head()
+    }
+
+    /// What a bucket adds to the head of any role.
+    pub(crate) fn head_offsets(self, bucket: Bucket) -> Range<usize> {
+        let start = self.end_of_leaps() + bucket.index() * self.rows_of_a_head();
+        start..start + self.rows_of_a_head()
     }
 
     /// The first rows of the embeddings of each pattern under a rule.

@@ -10,9 +10,10 @@
 //!
 //! [`layout`] says where each weight is, [`weights`] holds them as they are stored, [`evaluator`]
 //! arranges them by one rule's [`feature`]s, [`accumulator`] is the incremental update during a search, and
-//! [`head`] has the layers after it.
+//! [`head`] has the layers after it, which differ by the position's [`bucket`].
 
 mod accumulator;
+mod bucket;
 mod evaluator;
 mod feature;
 mod head;
@@ -24,6 +25,7 @@ mod tests;
 mod weights;
 
 pub(crate) use accumulator::Accumulator;
+pub(crate) use bucket::Bucket;
 pub(crate) use evaluator::Evaluator;
 pub(crate) use weights::Network;
 #[cfg(feature = "cli")]

@@ -1,7 +1,7 @@
 //! The accumulator against a count from nothing, and the file against damage.
 
 use super::layout::Shape;
-use super::{Accumulator, Evaluator, Network};
+use super::{Accumulator, Bucket, Evaluator, Network};
 use crate::game::Game;
 use crate::gomoku::flags::{Cell, CellSet, Flags};
 use crate::gomoku::samples::check_positions;
@@ -16,14 +16,27 @@ fn empty_cells(position: &Position) -> CellSet {
     points.filter(|&point| position.stone_at(point).is_none()).map(Cell::from).collect()
 }
 
+fn after(moves: &str) -> Position {
+    let mut position = Position::new(Size::default(), Rule::Freestyle);
+    for point in Point::parse_list(moves).unwrap() {
+        position.play(point).unwrap();
+    }
+    position
+}
+
 fn accumulator<'a>(evaluator: &'a Evaluator, position: &Position) -> Accumulator<'a> {
     let (flags, empty) = (Flags::new(position, 0), empty_cells(position));
     Accumulator::new(evaluator, &flags, &empty, position.side_to_move(), 40)
 }
 
-fn outputs(accumulator: &mut Accumulator<'_>, path: &[Cell], cells: &CellSet) -> Vec<i32> {
-    let mut outputs = vec![accumulator.value(path)];
-    accumulator.policy(path, cells, |_, policy| outputs.push(policy));
+fn value_of(evaluator: &Evaluator, position: &Position) -> i32 {
+    accumulator(evaluator, position).value(&[], &Flags::new(position, 0))
+}
+
+fn outputs(accumulator: &mut Accumulator<'_>, path: &[Cell], end: &Position) -> Vec<i32> {
+    let flags = &Flags::new(end, 0);
+    let mut outputs = vec![accumulator.value(path, flags)];
+    accumulator.policy(path, flags, &empty_cells(end), |_, policy| outputs.push(policy));
     outputs
 }
 
@@ -56,11 +69,10 @@ fn every_instruction_set_follows_any_path_as_a_fresh_count_does() {
                     next.inspect(|&point| position.play(point).unwrap());
                 }
                 let path: Vec<Cell> = position.moves().iter().map(|&point| point.into()).collect();
-                let (mut fresh, cells) =
-                    (accumulator(&evaluator, &position), empty_cells(&position));
+                let mut fresh = accumulator(&evaluator, &position);
                 fresh.instructions = Widest::Baseline;
-                let expected = outputs(&mut fresh, &[], &cells);
-                assert_eq!(outputs(&mut followed, &path, &cells), expected, "{position:?}");
+                let expected = outputs(&mut fresh, &[], &position);
+                assert_eq!(outputs(&mut followed, &path, &position), expected, "{position:?}");
             }
         }
     }
@@ -71,13 +83,37 @@ fn the_value_is_the_same_turned_over_or_on_a_larger_board() {
     let value = |position: &Position, side: u32, moved: fn(Point) -> Point| {
         let mut other = Position::new(Size::new(side, side).unwrap(), position.rule());
         position.moves().iter().for_each(|&point| other.play(moved(point)).unwrap());
-        accumulator(&Evaluator::built_in(position.rule()), &other).value(&[])
+        value_of(&Evaluator::built_in(position.rule()), &other)
     };
     check_positions(Size::new(7, 7).unwrap(), Rule::ALL, 1, 12, |position| {
         let usual = value(&position, 23, |p| Point::new(p.x + 8, p.y + 8));
         assert_eq!(value(&position, 23, |p| Point::new(14 - p.y, p.x + 8)), usual);
         assert_eq!(value(&position, 26, |p| Point::new(p.x + 9, p.y + 11)), usual);
     });
+}
+
+/// A file's buckets are in this order, so it must not change.
+#[test]
+fn the_bucket_follows_the_threats_and_the_phase() {
+    let bucket =
+        |position: &Position| Bucket::of(&Flags::new(position, 0), position.side_to_move());
+    for (moves, index) in [
+        ("h8", 0),
+        ("a1 o15 a2 o1 a3 h1", 1),
+        ("a1 o15 a2 o1 a3", 2),
+        ("a1 o15 a2 o14 a3 o13", 3),
+        ("h1 o15 h2 o1 h3 a1 i4 a15 j4", 4),
+        ("h8 o15 h9 o1 h10", 6),
+        ("h8 o15 h9 o14 a1 o13 h10", 7),
+    ] {
+        assert_eq!(bucket(&after(moves)).index(), index, "{moves}");
+    }
+    // On every third point, and no line has three stones of a side within five points.
+    let mut position = Position::new(Size::new(20, 20).unwrap(), Rule::Freestyle);
+    for stones in 0..49 {
+        assert_eq!(bucket(&position).index(), 8 * usize::from(stones / 16).min(2));
+        position.play(Point::new(stones % 7 * 3, stones / 7 * 3)).unwrap();
+    }
 }
 
 #[test]
@@ -104,12 +140,10 @@ fn files_of_each_version_give_the_released_evaluation() {
     let third: Vec<_> = b"FLAGNET\x03\x20\x00".iter().copied().chain(sixteenths).collect();
     let fourth = [b"FLAGNET\x04", &third[8..], &[0; 81 * 64]].concat();
     let fifth = [b"FLAGNET\x05", &fourth[8..], &[0; 81 * 64]].concat();
-    let mut position = Position::new(Size::default(), Rule::Freestyle);
-    for point in Point::parse_list("h8 i9 g9 i7 i8").unwrap() {
-        position.play(point).unwrap();
-    }
-    for bytes in [second.to_vec(), third, fourth, fifth] {
+    let sixth = [b"FLAGNET\x06", &fifth[8..], &vec![0; 24 * 298 * 64]].concat();
+    let position = after("h8 i9 g9 i7 i8");
+    for bytes in [second.to_vec(), third, fourth, fifth, sixth] {
         let evaluator = Evaluator::new(&Network::from_bytes(bytes).unwrap(), position.rule());
-        assert_eq!(accumulator(&evaluator, &position).value(&[]), -196);
+        assert_eq!(value_of(&evaluator, &position), -196);
     }
 }

@@ -3,17 +3,17 @@
 //! A file is the seven bytes `FLAGNET`, a version byte, the width, and then the rows of
 //! [`super::layout`]. The numbers are little-endian integers of 16 bits.
 //!
-//! Version 5 holds each weight in sixteenths of the engine's unit, so that training can go on from
+//! Version 6 holds each weight in sixteenths of the engine's unit, so that training can go on from
 //! a file without losing its small steps to rounding. Earlier versions lack the last rows, which
-//! then count as zero: version 4 has only the first two leaps, and versions 2 and 3 have one.
-//! Version 2 also holds whole units, and no width: it is always 32.
+//! then count as zero: none of them has buckets, version 4 has only the first two leaps, and
+//! versions 2 and 3 have one. Version 2 also holds whole units, and no width: it is always 32.
 
 use super::layout::{BLOCK, Shape, WEIGHT_LIMIT};
 use std::borrow::Cow;
 use std::sync::Arc;
 
 const MAGIC: &[u8] = b"FLAGNET";
-const VERSION: u8 = 5;
+const VERSION: u8 = 6;
 const ROW_BYTES: usize = 2 * BLOCK;
 static BUILT_IN: &[u8] = include_bytes!("network.bin");
 
@@ -67,7 +67,7 @@ impl Network {
             Some(&[2, ..]) => (BLOCK, 1, Self::FINENESS),
             Some(&[3..=VERSION, low, high, ..]) => (u16::from_le_bytes([low, high]).into(), 3, 1),
             Some(&[version, _, _, ..]) => {
-                return Err(format!("it has version {version}, and this program reads 2 to 5"));
+                return Err(format!("it has version {version}, and this program reads 2 to 6"));
             }
             _ => return Err("it is not a Flagstone network".into()),
         };
@@ -75,6 +75,7 @@ impl Network {
         let header_bytes = MAGIC.len() + after_magic;
         let rows = match bytes[MAGIC.len()] {
             VERSION => shape.rows(),
+            5 => shape.end_of_leaps(),
             4 => shape.rows_with(2),
             _ => shape.rows_with(1),
         };
@@ -109,6 +110,16 @@ impl Network {
     #[inline]
     pub(crate) fn row(&self, row: usize) -> [i16; BLOCK] {
         self.fine_row(row).map(|weight| (weight + Self::FINENESS / 2) >> Self::FINENESS.ilog2())
+    }
+
+    /// The sum of two rows, as the engine uses it. It is rounded only once.
+    #[inline]
+    pub(super) fn sum_of_rows(&self, rows: [usize; 2]) -> [i16; BLOCK] {
+        const HALF: i32 = Network::FINENESS as i32 / 2;
+        let [a, b] = rows.map(|row| self.fine_row(row));
+        std::array::from_fn(|i| {
+            ((i32::from(a[i]) + i32::from(b[i]) + HALF) >> Self::FINENESS.ilog2()) as i16
+        })
     }
 
     /// A row as training uses it, in sixteenths.

@@ -200,10 +200,11 @@ impl Searcher<'_> {
         let (Some(network), Some(path)) = (&mut self.network, self.board.alternating_path()) else {
             return;
         };
-        let log_odds = network.value(path) as f32 / Accumulator::VALUE_ONE as f32;
+        let log_odds =
+            network.value(path, &self.board.flags) as f32 / Accumulator::VALUE_ONE as f32;
         let lead = VALUE_WEIGHT * log_odds.clamp(-MOST_LOG_ODDS, MOST_LOG_ODDS);
         let (mut logits, mut count) = ([0.0_f32; Cell::COUNT], 0);
-        network.policy(path, cells, |cell, policy| {
+        network.policy(path, &self.board.flags, cells, |cell, policy| {
             let is_quiet = !self.board.flags.at(cell).classes[us].any_at_least(LineClass::Three);
             let penalty = if attacks && is_quiet { QUIET_PENALTY } else { 0.0 };
             logits[count] = policy as f32 / Accumulator::POLICY_ONE as f32 - penalty;

@@ -124,6 +124,7 @@ impl Searcher<'_> {
             let mut count = 0;
             network.policy(
                 board.path(),
+                flags,
                 cells,
                 #[inline(always)]
                 |_, policy| {

@@ -4,14 +4,15 @@ use super::board::SearchBoard;
 use super::tactics::Verdict;
 use super::value::MAX_PLY;
 use crate::gomoku::flags::{Cell, CellSet};
+use crate::gomoku::nnue::Bucket;
 use crate::gomoku::{Point, Position};
 
-/// The moves that the search would try in a position that the flags leave open.
-pub(crate) enum Choices {
-    /// Every empty cell near a stone.
-    Candidates,
-    /// The defences to a threat, and the mover's fours.
-    UnderThreat(CellSet),
+/// What the search would ask of the network, in a position that the flags leave open.
+pub(crate) struct Choices {
+    pub(crate) bucket: Bucket,
+    /// The defences to a threat, and the mover's fours. With no threat, every empty cell near a
+    /// stone is a choice.
+    pub(crate) under_threat: Option<CellSet>,
 }
 
 pub(crate) struct Replay(SearchBoard);
@@ -32,9 +33,9 @@ impl Replay {
     /// `None` if the flags decide the move, so that the network is never asked.
     pub(crate) fn choices(&self) -> Option<Choices> {
         let Verdict::Open = self.0.verdict() else { return None };
-        Some(match self.0.threat() {
-            None => Choices::Candidates,
-            threat => Choices::UnderThreat(self.0.moves_under(threat.as_ref())),
+        Some(Choices {
+            bucket: Bucket::of(self.0.flags(), self.0.mover()),
+            under_threat: self.0.threat().map(|threat| self.0.moves_under(Some(&threat))),
         })
     }
 

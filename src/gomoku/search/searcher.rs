@@ -91,7 +91,7 @@ impl<'a> Searcher<'a> {
 
     /// The static evaluation, for the side to move. It knows nothing of forced wins.
     pub(super) fn evaluate(&mut self) -> Value {
-        let compute = || self.network.value(self.board.path()) as i16;
+        let compute = || self.network.value(self.board.path(), self.board.flags()) as i16;
         let log_odds = i32::from(self.histories.evaluations.value(self.board.key(), compute));
         let (mover, context) = (self.board.mover(), Context::of(&self.board));
         let correction = self.histories.corrections.of(mover, context, self.parameters);

@@ -147,7 +147,7 @@ impl Worker {
             if let Pass::Distil(teacher) = pass {
                 sample.target = self.teachers_target(v, teacher.under(rule), sample, &choices);
             }
-            let value = self.model.value(v, weights, &self.input, mover);
+            let value = self.model.value(v, weights, &self.input, mover, sample.bucket);
             let weight = if sample.branch == 0 { VALUE_WEIGHT } else { LABEL_VALUE_WEIGHT };
             let value_gradient = weight * self.loss.add_value(value, sample.target);
             let best = choices.iter().position(|cell| Some(cell) == sample.target.best_move);
@@ -155,7 +155,7 @@ impl Worker {
                 let is_exact = sample.target.bound == Bound::Exact;
                 let (policy_weight, sharpness) =
                     if is_exact { (1.0, 1.0) } else { (CUTOFF_WEIGHT, CUTOFF_SHARPNESS) };
-                self.model.set_policy(v, weights, mover, &choices);
+                self.model.set_policy(v, weights, &choices);
                 self.model.policy.iter_mut().for_each(|logit| *logit *= sharpness);
                 self.loss.add_policy(&mut self.model.policy, best);
                 self.model
@@ -187,8 +187,9 @@ impl Worker {
         sample: Sample,
         choices: &CellSet,
     ) -> Target {
-        let value = sigmoid(self.teacher.value(v, weights, &self.input, sample.mover));
-        self.teacher.set_policy(v, weights, sample.mover, choices);
+        let value =
+            sigmoid(self.teacher.value(v, weights, &self.input, sample.mover, sample.bucket));
+        self.teacher.set_policy(v, weights, choices);
         softmax(&mut self.teacher.policy);
         let best = choices.iter().zip(&self.teacher.policy).max_by(|a, b| a.1.total_cmp(b.1));
         Target { value, bound: Bound::Exact, best_move: best.map(|(cell, _)| cell) }

@@ -4,7 +4,7 @@
 
 use crate::game::Side;
 use crate::gomoku::flags::{Cell, CellSet};
-use crate::gomoku::nnue::{EmptyBoard, Input};
+use crate::gomoku::nnue::{Bucket, EmptyBoard, Input};
 use crate::gomoku::search::Bound;
 use crate::gomoku::{Rule, Size};
 use std::ops::Range;
@@ -28,6 +28,7 @@ pub(super) struct Sample {
     /// How many of the game's stones are on the board.
     pub(super) stones: u16,
     pub(super) mover: Side,
+    pub(super) bucket: Bucket,
     /// Where its own cells begin: first those of `branch`, and then those of `defences`.
     pub(super) cells: u32,
     /// How many moves follow those stones. There are none in a position of the game itself.

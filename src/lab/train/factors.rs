@@ -5,9 +5,11 @@
 //! In training that goes on from a network, the factors are changes to its rows.
 
 use super::adam::{Parameters, Step};
+use super::eigenbasis::{Eigenbasis, Rotation};
 use super::weights::{Weights, joins_neurons, place_in_head};
 use crate::game::Side;
 use crate::gomoku::flags::{Arm, Knights, Leap};
+use crate::gomoku::nnue::Bucket;
 use crate::gomoku::nnue::layout::{Shape, pair_index};
 use crate::simd::{Floats, Row, Widest, with_instructions};
 use rand::RngExt;
@@ -38,10 +40,18 @@ enum Trait {
     AtLeast(usize, Side, u8),
     /// Just these stones at this leap.
     Knights(usize, usize),
+    /// This place in the heads of all buckets.
+    Buckets(usize),
+    /// This place in the heads of one phase of the game.
+    Phase(usize, usize),
+    /// This place in the heads of one kind of threats.
+    Threats(usize, usize),
+    /// This place in the head of just this bucket.
+    Bucket(usize, usize),
 }
 
 /// The first factors are the rows' own, one for each, and the shared ones follow. All those of the
-/// longer leaps come last and in their order, since older checkpoints lack them.
+/// longer leaps and of the buckets come last and in their order, since older checkpoints lack them.
 pub(super) struct Factors {
     /// For each row, its factors.
     of_row: Vec<Vec<u32>>,
@@ -53,6 +63,8 @@ pub(super) struct Factors {
     pub(super) in_version_1: usize,
     /// What the factors add to.
     base: Weights,
+    /// If there is one, the buckets' factors and their part of `base` are in this basis.
+    basis: Option<Eigenbasis>,
     instructions: Widest,
 }
 
@@ -122,7 +134,30 @@ impl Factors {
                 }
             }
         }
-        Self { of_row, rows_of, stoneless, in_version_1, base, instructions: Widest::detect() }
+        for bucket in Bucket::all() {
+            let (phase, threats) = bucket.phase_and_threats();
+            for (place, row) in shape.head_offsets(bucket).enumerate() {
+                link(row, Trait::Buckets(place), 0);
+                link(row, Trait::Phase(phase, place), 0);
+                link(row, Trait::Threats(threats, place), 0);
+                link(row, Trait::Bucket(bucket.index(), place), 0);
+            }
+        }
+        Self {
+            of_row,
+            rows_of,
+            stoneless,
+            in_version_1,
+            base,
+            basis: None,
+            instructions: Widest::detect(),
+        }
+    }
+
+    /// Chooses the basis, once, while the buckets' factors are still zero.
+    pub(super) fn set_basis(&mut self, basis: Eigenbasis) {
+        basis.rotate(Rotation::IntoBasis, &mut self.base.rows);
+        self.basis = Some(basis);
     }
 
     /// Factors that leave the base as it is.
@@ -130,13 +165,14 @@ impl Factors {
         vec![Parameters::default(); self.rows_of.len()]
     }
 
-    /// Factors to train from nothing: small and random, but zero for the rows' own and for biases.
+    /// Factors to train from nothing: small and random, but zero for the rows' own, for biases and for buckets.
     pub(super) fn random(&self, rng: &mut impl RngExt) -> Vec<Parameters> {
         let (shape, mut factors) = (self.base.shape, self.zeros());
         for (factor, rows) in factors.iter_mut().zip(&self.rows_of).skip(shape.end_of_roles()) {
-            let spread = match place_in_head(shape, rows[0] as usize) {
+            let row = rows[0] as usize;
+            let spread = match place_in_head(shape, row) {
                 None => 0.05,
-                Some(_) if joins_neurons(shape, rows[0] as usize) => 0.15,
+                Some(_) if row < shape.end_of_roles() && joins_neurons(shape, row) => 0.15,
                 Some(_) => 0.0,
             };
             factor.values = Row(from_fn(|_| spread * rng.random_range(-1.0..1.0)));
@@ -157,16 +193,23 @@ impl Factors {
                 }
             });
         });
+        if let Some(basis) = &self.basis {
+            basis.rotate(Rotation::Back, &mut weights.rows);
+        }
     }
 
-    /// Moves the factors one step, given the gradient of the network's rows.
+    /// Moves the factors one step, given the gradient of the network's rows. That is left in the
+    /// factors' basis.
     pub(super) fn descend(
         &self,
         factors: &mut [Parameters],
-        gradient: &[Row],
+        gradient: &mut [Row],
         step: Step,
         steps_per_epoch: usize,
     ) {
+        if let Some(basis) = &self.basis {
+            basis.rotate(Rotation::IntoBasis, gradient);
+        }
         let own_factors = self.base.shape.end_of_roles();
         let own_decay = (OWN_DECAY_PER_EPOCH / steps_per_epoch as f32).min(MOST_OWN_DECAY);
         factors.par_chunks_mut(ROWS_PER_TASK).enumerate().for_each(|(task, factors)| {

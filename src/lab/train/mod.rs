@@ -2,13 +2,14 @@
 //!
 //! [`loader`] and [`targets`] turn games into a [`dataset`]. For each [`batch`] of it, [`model`]
 //! finds the gradient of the [`loss`] in floating point. [`adam`] then moves the [`factors`], whose
-//! sums are the network's [`weights`].
+//! sums are the network's [`weights`]. Some of them lie in an [`eigenbasis`], where it does better.
 
 mod adam;
 mod batch;
 mod checkpoint;
 mod dataset;
 mod dense;
+mod eigenbasis;
 mod factors;
 mod loader;
 mod loss;
@@ -24,6 +25,7 @@ use self::adam::{Parameters, Step};
 use self::batch::{Batches, CHUNK, Chunk, Net, Pass, chunks};
 use self::checkpoint::{Checkpoint, is_sound};
 use self::dataset::ByRule;
+use self::eigenbasis::Covariance;
 use self::factors::Factors;
 use self::loss::Loss;
 use self::weights::Weights;
@@ -42,6 +44,8 @@ const STEPS_PER_EPOCH: usize = 2000;
 /// The most samples on which a new shape is fitted to the outputs of the old. A resumed training
 /// repeats that fitting, so it must be short.
 const DISTILLED_SAMPLES: usize = 1 << 17;
+/// The most gradients, each of two chunks, from which the eigenbasis is found.
+const COVARIANCE_GRADIENTS: usize = 128;
 
 pub(crate) struct Training<'a> {
     pub(crate) dataset: &'a Dataset,
@@ -90,9 +94,22 @@ impl<'a> Descent<'a> {
         let passed = step as f32 / (steps + 1) as f32;
         let step = Step::new(step, self.learning_rate * (passed * 50.0).min(1.0 - passed));
         let loss = self.batches.gradient(&self.net, batch, pass, &mut self.gradient);
-        self.factors.descend(&mut self.parameters, &self.gradient, step, steps_per_epoch);
+        self.factors.descend(&mut self.parameters, &mut self.gradient, step, steps_per_epoch);
         self.factors.sum(&self.parameters, &mut self.net.weights);
         loss
+    }
+
+    /// Finds the eigenbasis at the first weights. A resumed training finds the same again.
+    fn precondition(&mut self, chunks: &[Chunk<'_>]) {
+        self.factors.sum(&self.parameters, &mut self.net.weights);
+        let mut covariance = Covariance::new(self.net.weights.shape);
+        for batch in chunks.chunks(2).take(COVARIANCE_GRADIENTS) {
+            self.batches.gradient(&self.net, batch, Pass::Learn, &mut self.gradient);
+            covariance.add(&self.gradient);
+        }
+        if let Some(basis) = covariance.eigenbasis() {
+            self.factors.set_basis(basis);
+        }
     }
 
     fn test(&mut self, samples: &ByRule) -> Option<MeanLoss> {
@@ -126,6 +143,7 @@ impl Training<'_> {
         if self.base.is_none() {
             descent.parameters = descent.factors.random(&mut rng_for(seed, 0));
         }
+        descent.precondition(&shuffled(&mut samples.clone(), &mut rng_for(seed, 0)));
         let done = checkpoint.read(&mut descent.parameters)?;
         descent.factors.sum(&descent.parameters, &mut descent.net.weights);
         let mut saved = Instant::now();

@@ -8,8 +8,9 @@ use crate::game::Side;
 use crate::gomoku::Rule;
 use crate::gomoku::flags::{Cell, CellSet};
 use crate::gomoku::nnue::layout::{CELL_LIMIT, Embeddings, ONE, POOLING, QUERIES, Role, Shape};
-use crate::gomoku::nnue::{FEATURES_OF_A_CELL, Feature, Input};
+use crate::gomoku::nnue::{Bucket, FEATURES_OF_A_CELL, Feature, Input};
 use crate::simd::{Floats, Row};
+use std::ops::Range;
 
 const CLIP: f32 = CELL_LIMIT as f32 / ONE as f32;
 const NO_SLOT: u32 = u32::MAX;
@@ -25,16 +26,10 @@ pub(super) struct RuleWeights<'a> {
     pub(super) embeddings: &'a [Embeddings],
 }
 
-impl RuleWeights<'_> {
-    fn head(&self, mover: Side) -> &[Row] {
-        &self.weights.rows[self.weights.shape.head_of(Role::of(self.rule, mover))]
-    }
-}
-
 /// The working memory for some positions under one rule, and their summed gradient.
 ///
 /// Those positions have only a fraction of all features. Each gets a slot when it is first met, so
-/// that the vectors in use lie close together in the cache.
+/// that the vectors in use lie close together in the cache. Heads get theirs in the same way.
 #[derive(Default)]
 pub(super) struct Model {
     /// By feature.
@@ -44,9 +39,13 @@ pub(super) struct Model {
     /// By slot: Black's view, and then White's.
     vectors: Vec<Row>,
     vector_gradients: Vec<Row>,
-    /// By the side to move.
-    head_gradients: [Vec<Row>; 2],
+    /// By a head's slot.
+    head_kinds: Vec<(Role, Bucket)>,
+    heads: Vec<Row>,
+    head_gradients: Vec<Row>,
 
+    /// The rows of the latest position's head.
+    head: Range<usize>,
     /// The latest position's cells, with the first rows of their features' vectors.
     cells: Vec<(Cell, [u32; FEATURES_OF_A_CELL])>,
     /// Their clipped vectors. Here and in the neurons below, the mover's view comes first.
@@ -68,10 +67,9 @@ impl Model {
         self.slots.resize(weights.embeddings.len(), NO_SLOT);
         self.vectors.clear();
         self.vector_gradients.clear();
-        for gradient in &mut self.head_gradients {
-            gradient.clear();
-            gradient.resize(weights.head(Side::First).len(), Row::ZERO);
-        }
+        self.head_kinds.clear();
+        self.heads.clear();
+        self.head_gradients.clear();
         self.products.resize(Cell::COUNT, [0.0; QUERIES]);
     }
 
@@ -95,6 +93,21 @@ impl Model {
         self.slots[feature.index()]
     }
 
+    /// The rows of a head, which are the sums of its role's and its bucket's.
+    #[inline(always)]
+    fn head_of(&mut self, v: impl Floats, weights: &Weights, kind: (Role, Bucket)) -> Range<usize> {
+        let (shape, rows) = (weights.shape, weights.shape.rows_of_a_head());
+        if let Some(slot) = self.head_kinds.iter().position(|&known| known == kind) {
+            return slot * rows..(slot + 1) * rows;
+        }
+        let first = self.heads.len();
+        self.head_kinds.push(kind);
+        self.heads.extend(&weights.rows[shape.head_of(kind.0)]);
+        add_scaled(v, &mut self.heads[first..], 1.0, &weights.rows[shape.head_offsets(kind.1)]);
+        self.head_gradients.resize(first + rows, Row::ZERO);
+        first..first + rows
+    }
+
     /// The log-odds that the mover wins.
     #[inline(always)]
     pub(super) fn value(
@@ -103,8 +116,10 @@ impl Model {
         weights: RuleWeights<'_>,
         input: &Input,
         mover: Side,
+        bucket: Bucket,
     ) -> f32 {
-        let (shape, head) = (weights.weights.shape, weights.head(mover));
+        self.head = self.head_of(v, weights.weights, (Role::of(weights.rule, mover), bucket));
+        let shape = weights.weights.shape;
         let (rows, layers) = (2 * shape.blocks(), shape.head());
         self.cells.clear();
         for &(cell, features) in &input.cells {
@@ -133,7 +148,7 @@ impl Model {
             }
             self.pooled[row] = v.store_row(v.times(squares, v.splat(1.0 / POOLING as f32)));
         }
-        let mut value = [Row::ZERO];
+        let (head, mut value) = (&self.heads[self.head.clone()], [Row::ZERO]);
         dense::forward(v, head, &layers.hidden, &self.pooled[..rows], &mut self.hidden);
         relu(v, &mut self.hidden);
         dense::forward(v, head, &layers.deep, &self.hidden, &mut self.deep);
@@ -148,13 +163,18 @@ impl Model {
         &mut self,
         v: impl Floats,
         weights: RuleWeights<'_>,
-        mover: Side,
         choices: &CellSet,
     ) {
         let shape = weights.weights.shape;
         let (rows, around) = (2 * shape.blocks(), choices.widened());
         let queries = &mut self.queries[..QUERIES * rows];
-        dense::forward(v, weights.head(mover), &shape.head().query, &self.hidden, queries);
+        dense::forward(
+            v,
+            &self.heads[self.head.clone()],
+            &shape.head().query,
+            &self.hidden,
+            queries,
+        );
         self.products.fill([0.0; QUERIES]);
         for (&(cell, _), activations) in self.cells.iter().zip(self.activations.chunks_exact(rows))
         {
@@ -183,17 +203,19 @@ impl Model {
         value_gradient: f32,
         choices: Option<&CellSet>,
     ) {
-        let (shape, head) = (weights.weights.shape, weights.head(mover));
+        let shape = weights.weights.shape;
         let (rows, layers) = (2 * shape.blocks(), shape.head());
         let [mut of_value, mut of_deep, mut of_hidden] = [[Row::ZERO]; 3];
         let mut of_pooled = [Row::ZERO; MOST_ROWS];
         let around = choices.map(CellSet::widened).unwrap_or_default();
         if let Some(choices) = choices {
             let of_queries = &self.query_gradient(v, rows, choices, &around)[..QUERIES * rows];
-            let head = (head, &mut self.head_gradients[mover][..]);
+            let head =
+                (&self.heads[self.head.clone()], &mut self.head_gradients[self.head.clone()]);
             dense::backward(v, head, &layers.query, (&self.hidden, &mut of_hidden), of_queries);
         }
-        let of_head = &mut self.head_gradients[mover];
+        let (head, of_head) =
+            (&self.heads[self.head.clone()], &mut self.head_gradients[self.head.clone()]);
         of_value[0].0[0] = value_gradient;
         dense::backward(v, (head, of_head), &layers.value, (&self.deep, &mut of_deep), &of_value);
         through_relu(v, &self.deep, &mut of_deep);
@@ -264,9 +286,11 @@ impl Model {
                 add_scaled(v, &mut total[row..], 1.0, gradient);
             }
         }
-        for side in Side::BOTH {
-            let head = shape.head_of(Role::of(weights.rule, side));
-            add_scaled(v, &mut total[head], 1.0, &self.head_gradients[side]);
+        let gradients = self.head_gradients.chunks_exact(shape.rows_of_a_head());
+        for (&(role, bucket), gradient) in self.head_kinds.iter().zip(gradients) {
+            for rows in [shape.head_of(role), shape.head_offsets(bucket)] {
+                add_scaled(v, &mut total[rows], 1.0, gradient);
+            }
         }
     }
 }

@@ -109,14 +109,14 @@ impl GameSamples {
     ) -> Sample {
         let first = self.cells.len();
         self.cells.extend(branch);
-        if let Choices::UnderThreat(defences) = choices {
+        if let Some(defences) = &choices.under_threat {
             self.cells.extend(defences.iter());
         }
         let defences = (self.cells.len() - first - branch.len()) as u16;
         // With no defence at all, the move played teaches nothing.
-        let is_hopeless = defences == 0 && matches!(choices, Choices::UnderThreat(_));
+        let is_hopeless = defences == 0 && choices.under_threat.is_some();
         let target = Target { best_move: target.best_move.filter(|_| !is_hopeless), ..target };
         let (stones, cells, branch) = (self.stones.len() as u16, first as u32, branch.len() as u8);
-        Sample { game: 0, stones, mover, cells, branch, defences, target }
+        Sample { game: 0, stones, mover, bucket: choices.bucket, cells, branch, defences, target }
     }
 }

@@ -27,8 +27,12 @@ const EVEN: Score = Score::Estimate(0);
 
 /// A game of those moves with these scores, which has no result.
 fn scored(rule: Rule, scores: &[Score]) -> Record<Position> {
+    game(rule, MOVES, scores)
+}
+
+fn game(rule: Rule, moves: &str, scores: &[Score]) -> Record<Position> {
     let mut record = Record::new(Position::new(Size::default(), rule));
-    for (point, &score) in Point::parse_list(MOVES).unwrap().into_iter().zip(scores) {
+    for (point, &score) in Point::parse_list(moves).unwrap().into_iter().zip(scores) {
         record.play(point, Note { score: Some(score), ..Note::default() }).unwrap();
     }
     record
@@ -42,7 +46,7 @@ fn dataset(record: &Record<Position>, labels: &[&str]) -> Dataset {
     dataset
 }
 
-/// Weights with no zero among them, so that the roles differ and the biases count.
+/// Weights with no zero among them, so that the roles and buckets differ and the biases count.
 fn random_weights(width: usize) -> Weights {
     let (rng, mut weights) = (&mut rng_for(1, 0), Weights::zero(Shape::with_width(width).unwrap()));
     let factors = Factors::new(weights.clone());
@@ -51,8 +55,11 @@ fn random_weights(width: usize) -> Weights {
         *value += rng.random_range(-0.1..0.1);
     }
     // A step of no length applies the layout's constraint.
-    factors.descend(&mut parameters, &weights.rows, Step::new(1, 0.0), 1);
+    factors.descend(&mut parameters, &mut weights.rows, Step::new(1, 0.0), 1);
     factors.sum(&parameters, &mut weights);
+    // A bucket's row is the sum of four factors, and should be no larger than one.
+    let offsets = &mut weights.rows[weights.shape.end_of_leaps()..];
+    offsets.iter_mut().flat_map(|row| &mut row.0).for_each(|weight| *weight /= 4.0);
     weights
 }
 
@@ -62,8 +69,8 @@ fn outputs(weights: &Weights, dataset: &Dataset, rule: Rule) -> Vec<f32> {
         (Net::new(weights.clone()), Model::default(), Input::default());
     let (sample, choices) = dataset.unpack(0, &mut input);
     model.begin(net.under(rule));
-    let value = model.value(Baseline, net.under(rule), &input, sample.mover);
-    model.set_policy(Baseline, net.under(rule), sample.mover, &choices);
+    let value = model.value(Baseline, net.under(rule), &input, sample.mover, sample.bucket);
+    model.set_policy(Baseline, net.under(rule), &choices);
     [vec![value], model.policy].concat()
 }
 
@@ -125,8 +132,12 @@ fn the_integer_network_agrees_with_the_model() {
         for weight in weights.rows.iter_mut().flat_map(|row| &mut row.0) {
             *weight = (*weight * ONE as f32).round() / ONE as f32;
         }
-        for (rule, stones) in Rule::ALL.iter().flat_map(|&rule| [(rule, 4), (rule, 5)]) {
-            let record = scored(rule, &[EVEN; 6][..=stones]);
+        // In the last Black can make a four, so it is in another bucket.
+        let positions = [(MOVES, 4), (MOVES, 5), ("h1 i4 h2 j2 h3 k4", 5)];
+        for (rule, (moves, stones)) in
+            Rule::ALL.iter().flat_map(|&rule| positions.map(|p| (rule, p)))
+        {
+            let record = game(rule, moves, &[EVEN; 6][..=stones]);
             let (position, dataset) = (record.position_after(stones), dataset(&record, &[]));
             let evaluator = Evaluator::new(&weights.rounded(), rule);
             let empty =
@@ -135,10 +146,15 @@ fn the_integer_network_agrees_with_the_model() {
                 (empty.map(Cell::from).collect(), Flags::new(&position, 0));
             let mut network =
                 Accumulator::new(&evaluator, &flags, &empty, position.side_to_move(), 0);
-            let mut found = vec![network.value(&[]) as f32 / Accumulator::VALUE_ONE as f32];
-            network.policy(&[], &dataset.unpack(0, &mut Input::default()).1, |_, policy| {
-                found.push(policy as f32 / Accumulator::POLICY_ONE as f32);
-            });
+            let mut found = vec![network.value(&[], &flags) as f32 / Accumulator::VALUE_ONE as f32];
+            network.policy(
+                &[],
+                &flags,
+                &dataset.unpack(0, &mut Input::default()).1,
+                |_, policy| {
+                    found.push(policy as f32 / Accumulator::POLICY_ONE as f32);
+                },
+            );
             assert_near(&found, &outputs(&weights, &dataset, rule), 0.15);
         }
     }
@@ -156,13 +172,13 @@ fn a_widened_network_computes_the_same() {
 fn training_from_a_network_begins_at_it_and_keeps_empty_lines_from_counting() {
     let base = Network::built_in();
     let (factors, mut weights) = (Factors::new(Weights::of(&base)), Weights::zero(base.shape()));
-    let (mut parameters, no_gradient) = (factors.zeros(), weights.rows.clone());
+    let (mut parameters, mut no_gradient) = (factors.zeros(), weights.rows.clone());
     factors.sum(&parameters, &mut weights);
     let rounded = weights.rounded();
     assert!((0..base.shape().rows()).all(|row| rounded.fine_row(row) == base.fine_row(row)));
 
     parameters.fill(Parameters { values: Row([100.0; BLOCK]), ..Parameters::default() });
-    factors.descend(&mut parameters, &no_gradient, Step::new(1, 0.0), 1);
+    factors.descend(&mut parameters, &mut no_gradient, Step::new(1, 0.0), 1);
     factors.sum(&parameters, &mut weights);
     let empty = Arm::from_cells([None; 4].into_iter()).index();
     assert_eq!(weights.rounded().row(pair_index(empty, empty) * base.shape().blocks()), [0; BLOCK]);
@@ -194,7 +210,8 @@ fn a_label_stands_for_the_position_at_the_end_of_its_branch() {
     let (mut labelled, mut played) = (Input::default(), Input::default());
     let (label, _) = dataset(&record, &["2 g9i7i8 3>0j8"]).unpack(0, &mut labelled);
     let (turn, _) = dataset(&record, &[]).unpack(0, &mut played);
-    assert_eq!((labelled.cells, label.mover), (played.cells, turn.mover));
+    assert_eq!(labelled.cells, played.cells);
+    assert_eq!((label.mover, label.bucket), (turn.mover, turn.bucket));
     assert_eq!(label.target, Target { bound: Bound::Lower, ..turn.target });
     for unfit in ["2 h8 3>0", "9 a1 3>0", "2 z26 3>0", "2 a1 3>99999", "words"] {
         assert!(samples_of(&record, &[unfit.into()]).is_err(), "{unfit}");

@@ -1,9 +1,9 @@
 //! A network's weights in floating point, and the way to and from its file.
 
-use crate::gomoku::nnue::Network;
 use crate::gomoku::nnue::layout::{
     BLOCK, HeadRows, LayerRows, ONE, QUERIES, Role, Shape, WEIGHT_ONE,
 };
+use crate::gomoku::nnue::{Bucket, Network};
 use crate::simd::Row;
 use rand::RngExt;
 use std::array::from_fn;
@@ -15,8 +15,11 @@ pub(super) struct Weights {
     pub(super) rows: Vec<Row>,
 }
 
-/// The place of a row within its role's head, if it is in one.
+/// The place of a row within the head of its role or bucket, if it is in one.
 pub(super) fn place_in_head(shape: Shape, row: usize) -> Option<usize> {
+    if let Some(row) = row.checked_sub(shape.end_of_leaps()) {
+        return Some(row % shape.rows_of_a_head());
+    }
     let row = Some(row).filter(|&row| row < shape.end_of_roles())?;
     let place = row.checked_sub(shape.shared_rows())? % shape.rows_of_a_role();
     (shape.shared_rows() + place).checked_sub(shape.head_of(Role::ALL[0]).start)
@@ -81,9 +84,12 @@ impl Weights {
         for (block, shares) in shares.iter_mut().enumerate() {
             *shares = from_fn(|i| shares[i] / sums[block % from][i]);
         }
-        for role in Role::ALL {
-            let head = reshaped_head(&self.rows[old.head_of(role)], old, &shares);
-            new.rows[shape.head_of(role)].copy_from_slice(&head);
+        let heads = |shape: Shape| {
+            let of_roles = Role::ALL.into_iter().map(move |role| shape.head_of(role));
+            of_roles.chain(Bucket::all().map(move |bucket| shape.head_offsets(bucket)))
+        };
+        for (old_rows, new_rows) in heads(old).zip(heads(shape)) {
+            new.rows[new_rows].copy_from_slice(&reshaped_head(&self.rows[old_rows], old, &shares));
         }
         new
     }

@@ -126,16 +126,17 @@ impl Searcher<'_> {
         best.value
     }
 
-    /// The stored proof, if the search of a PV node has missed it. That search is made for its
-    /// line, and may skip or reduce a move that the proof rests on.
+    /// The stored proof, if the search of a PV node has found none as fast. That search is made for
+    /// its line, and may skip or reduce a move that the proof rests on.
     fn overlooked_proof(
         &mut self,
         node_type: NodeType,
         entry: Option<Entry>,
         value: Value,
     ) -> Option<Value> {
-        let entry = entry.filter(|_| node_type == NodeType::Pv && !value.is_decisive())?;
-        let (proof, ply) = (entry.proof()?, self.board.ply());
+        let entry = entry.filter(|_| node_type == NodeType::Pv)?;
+        let proof = entry.proof().filter(|proof| proof.is_faster_than(value))?;
+        let ply = self.board.ply();
         match entry.best_move {
             Some(cell) if proof.is_win() => self.pv.end_with(ply, cell),
             _ => self.pv.clear(ply),

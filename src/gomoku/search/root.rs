@@ -213,7 +213,7 @@ impl Deepening for Root<'_> {
             Some(value) => (value, vec![self.moves[0].cell()]),
             None => self.aspire(Depth::plies(depth as i32))?,
         };
-        if let Some(proof) = recalled.filter(|_| !value.is_decisive()) {
+        if let Some(proof) = recalled.filter(|proof| proof.is_faster_than(value)) {
             value = proof;
             line.truncate(1);
         }

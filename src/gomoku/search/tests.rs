@@ -345,6 +345,23 @@ fn a_vcf_is_seen_at_once_and_carried_through_with_no_more_search() {
 }
 
 #[test]
+fn a_short_search_reports_no_slower_result_than_is_already_proven() {
+    let (mut engine, mut followed) = (Engine::with_seed(0), 0);
+    for mut position in random_positions(square(12), Rule::ALL, 15, 40) {
+        engine.new_game();
+        let report = engine.search(&position, &Limits::nodes(2000)).unwrap();
+        let Score::Win(plies @ 9..) = report.score else { continue };
+        position.play(report.best_move).unwrap();
+        let hasty = Limits { depth: Some(1), ..Limits::nodes(2000) };
+        if let Score::Loss(left) = engine.search(&position, &hasty).unwrap().score {
+            assert!(left < plies, "{left} after {plies}: {position}");
+            followed += 1;
+        }
+    }
+    assert!(followed > 20, "{followed}");
+}
+
+#[test]
 fn a_forced_block_reports_a_loss_that_is_already_proven() {
     let (mut engine, mut blocks) = (Engine::with_seed(0), 0);
     for mut position in random_positions(square(12), Rule::ALL, 40, 30)

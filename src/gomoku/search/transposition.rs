@@ -175,7 +175,7 @@ impl TranspositionTable {
             let much_shallower = entry.depth + Depth::plies(3) < old.depth();
             let is_worse = match old.entry().proof() {
                 // Only a faster proof replaces a proof, or the engine could lose a win that it had.
-                Some(known) => entry.proof().is_none_or(|new| new.0.abs() < known.0.abs()),
+                Some(known) => entry.proof().is_none_or(|new| known.is_faster_than(new)),
                 None => much_shallower && entry.bound != Bound::Exact && !entry.value.is_decisive(),
             };
             if is_worse {

@@ -43,6 +43,11 @@ impl Value {
         self.is_win() || self.is_loss()
     }
 
+    /// Whether this win or loss ends the game sooner than `other`, as it does if that is an estimate.
+    pub(super) fn is_faster_than(self, other: Self) -> bool {
+        self.0.abs() > other.0.abs()
+    }
+
     /// The same result, counted from a root that is `plies` further from the end.
     pub(super) fn delayed(self, plies: i32) -> Self {
         if self.is_decisive() { self - self.0.signum() * plies } else { self }

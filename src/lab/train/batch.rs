@@ -19,14 +19,11 @@ use rayon::prelude::*;
 pub(super) const CHUNK: usize = 256;
 /// How much the value's loss counts beside the policy's, whose gradient is much the larger.
 pub(super) const VALUE_WEIGHT: f32 = 9.0;
-/// The same for a label from inside a search. That looks only a few plies ahead, and so mostly
-/// repeats what the network already believes.
-const LABEL_VALUE_WEIGHT: f32 = 3.0;
 /// A move that caused a cutoff is only the first that was good enough, and so most often the policy's
 /// own favourite. Were it taken for the best move, the policy would grow ever sharper. So it counts
 /// less, and is compared with logits that are already sharpened.
 const CUTOFF_WEIGHT: f32 = 0.3;
-const CUTOFF_SHARPNESS: f32 = 1.6;
+const CUTOFF_SHARPNESS: f32 = 1.4;
 
 /// Some samples under one rule.
 pub(super) type Chunk<'a> = (Rule, &'a [u32]);
@@ -148,8 +145,7 @@ impl Worker {
                 sample.target = self.teachers_target(v, teacher.under(rule), sample, &choices);
             }
             let value = self.model.value(v, weights, &self.input, mover, sample.bucket);
-            let weight = if sample.branch == 0 { VALUE_WEIGHT } else { LABEL_VALUE_WEIGHT };
-            let value_gradient = weight * self.loss.add_value(value, sample.target);
+            let value_gradient = VALUE_WEIGHT * self.loss.add_value(value, sample.target);
             let best = choices.iter().position(|cell| Some(cell) == sample.target.best_move);
             if let Some(best) = best {
                 let is_exact = sample.target.bound == Bound::Exact;

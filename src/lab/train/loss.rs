@@ -8,8 +8,9 @@ use std::ops::AddAssign;
 
 /// The scale of the difference between the network's log-odds and a short search's.
 const SEARCH_NOISE: f32 = 0.5;
-/// Bounds far outnumber the exact values, which say more.
-const BOUND_WEIGHT: f32 = 0.5;
+/// Bounds are most of what is known of the positions that a search rates, so play gains from them.
+/// They also push values away from even, and with much more weight the network grows overconfident.
+const BOUND_WEIGHT: f32 = 1.5;
 
 /// Sums over some samples.
 #[derive(Clone, Copy, Debug, Default)]

@@ -9,8 +9,9 @@ use crate::record::Record;
 use crate::search::Score;
 
 /// TD(lambda): a position's value is its own score, and for this share the next position's value.
-/// At 1 it would be the game's result, which is true but noisy.
-const LAMBDA: f32 = 0.7;
+/// At 1 it would be the game's result, which is true but noisy. Only the result checks the
+/// network's confidence, since every score comes from the network itself.
+const LAMBDA: f32 = 0.85;
 
 /// The samples of a game's own positions, and of its `labels` from inside the search trees.
 pub(super) fn samples_of(

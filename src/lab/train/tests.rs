@@ -194,14 +194,14 @@ fn percent(record: &Record<Position>) -> Vec<u8> {
 fn a_proof_is_certain_and_earlier_positions_lean_towards_it() {
     let mut record = scored(Rule::Freestyle, &[EVEN, EVEN, EVEN, Score::Win(21), Score::Loss(20)]);
     record.declare(Ending::new(Outcome::Win(Side::Second), Reason::Resign));
-    assert_eq!(percent(&record), [33, 75, 15, 100, 0]);
+    assert_eq!(percent(&record), [19, 86, 7, 100, 0]);
     let samples = samples_of(&record, &[]).unwrap().samples;
     assert!(samples[0].target.best_move.is_none() && samples[1].target.best_move.is_some());
 }
 
 #[test]
 fn without_a_result_the_last_score_stands_alone() {
-    assert_eq!(percent(&scored(Rule::Freestyle, &[EVEN, Score::Estimate(5000)])), [16, 99]);
+    assert_eq!(percent(&scored(Rule::Freestyle, &[EVEN, Score::Estimate(5000)])), [8, 99]);
 }
 
 #[test]

@@ -18,7 +18,7 @@ pub(crate) mod opening;
 pub(crate) mod proof;
 mod rules;
 #[cfg(test)]
-mod samples;
+pub(crate) mod samples;
 pub(crate) mod search;
 #[cfg(test)]
 mod study_tests;

@@ -71,7 +71,7 @@ pub(super) fn check_games(
 }
 
 /// Checks a property of each position of such games.
-pub(super) fn check_positions(
+pub(crate) fn check_positions(
     size: Size,
     rules: &[Rule],
     cases: u32,

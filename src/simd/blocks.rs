@@ -21,6 +21,10 @@ pub(crate) trait Blocks: Instructions {
     fn store(self, words: Self::Words) -> Block;
     /// A pair, sixteen times.
     fn repeat(self, pair: [i16; 2]) -> Self::Words;
+    /// Four numbers, eight times.
+    fn repeat_four(self, four: [i16; 4]) -> Self::Words;
+    /// `kept` where `x` is at most `limit` away from zero, and zero elsewhere.
+    fn where_within(self, x: Self::Words, limit: i16, kept: Self::Words) -> Self::Words;
     fn add(self, a: Self::Words, b: Self::Words) -> Self::Words;
     fn subtract(self, a: Self::Words, b: Self::Words) -> Self::Words;
     /// Each number, brought within zero and `limit`.
@@ -57,6 +61,16 @@ impl Blocks for Baseline {
     #[inline(always)]
     fn repeat(self, pair: [i16; 2]) -> Block {
         from_fn(|i| pair[i % 2])
+    }
+
+    #[inline(always)]
+    fn repeat_four(self, four: [i16; 4]) -> Block {
+        from_fn(|i| four[i % 4])
+    }
+
+    #[inline(always)]
+    fn where_within(self, x: Block, limit: i16, kept: Block) -> Block {
+        from_fn(|i| kept[i] * i16::from(x[i].abs() <= limit))
     }
 
     #[inline(always)]

@@ -19,7 +19,6 @@ macro_rules! intrinsics {
 
 /// An array of an expression for each register. A closure might not be inlined, and would then
 /// lack the wider instructions.
-#[allow(unused_macros, reason = "on x86 only the trainer needs it")]
 macro_rules! each {
     ($i:ident in [$($index:literal),*] => $work:expr) => { [$({ let $i = $index; $work }),*] };
 }

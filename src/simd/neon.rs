@@ -18,6 +18,14 @@ intrinsics! {
     fn repeat(pair: [i16; 2]) -> Words {
         [vreinterpretq_s16_s32(vdupq_n_s32(transmute::<[i16; 2], i32>(pair))); 4]
     }
+    fn repeat_four(four: [i16; 4]) -> Words {
+        [vreinterpretq_s16_s64(vdupq_n_s64(transmute::<[i16; 4], i64>(four))); 4]
+    }
+    fn where_within(x: Words, limit: i16, kept: Words) -> Words {
+        each!(i in [0, 1, 2, 3] => {
+            vandq_s16(vreinterpretq_s16_u16(vcleq_s16(vabsq_s16(x[i]), vdupq_n_s16(limit))), kept[i])
+        })
+    }
     fn add(a: Words, b: Words) -> Words { each!(i in [0, 1, 2, 3] => vaddq_s16(a[i], b[i])) }
     fn subtract(a: Words, b: Words) -> Words { each!(i in [0, 1, 2, 3] => vsubq_s16(a[i], b[i])) }
     fn clip(words: Words, limit: i16) -> Words {

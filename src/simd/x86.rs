@@ -15,6 +15,11 @@ intrinsics! {
     fn load(block: &Block) -> Halves { transmute::<Block, Halves>(*block) }
     fn store(words: Halves) -> Block { transmute::<Halves, Block>(words) }
     fn repeat(pair: [i16; 2]) -> Halves { [_mm256_set1_epi32(transmute::<[i16; 2], i32>(pair)); 2] }
+    fn repeat_four(four: [i16; 4]) -> Halves { [_mm256_set1_epi64x(transmute::<[i16; 4], i64>(four)); 2] }
+    fn where_within(x: Halves, limit: i16, kept: Halves) -> Halves {
+        let limit = _mm256_set1_epi16(limit);
+        each!(i in [0, 1] => _mm256_andnot_si256(_mm256_cmpgt_epi16(_mm256_abs_epi16(x[i]), limit), kept[i]))
+    }
     fn add(a: Halves, b: Halves) -> Halves {
         [_mm256_add_epi16(a[0], b[0]), _mm256_add_epi16(a[1], b[1])]
     }
@@ -62,6 +67,10 @@ intrinsics! {
     fn load(block: &Block) -> __m512i { transmute::<Block, __m512i>(*block) }
     fn store(words: __m512i) -> Block { transmute::<__m512i, Block>(words) }
     fn repeat(pair: [i16; 2]) -> __m512i { _mm512_set1_epi32(transmute::<[i16; 2], i32>(pair)) }
+    fn repeat_four(four: [i16; 4]) -> __m512i { _mm512_set1_epi64(transmute::<[i16; 4], i64>(four)) }
+    fn where_within(x: __m512i, limit: i16, kept: __m512i) -> __m512i {
+        _mm512_maskz_mov_epi16(_mm512_cmple_epi16_mask(_mm512_abs_epi16(x), _mm512_set1_epi16(limit)), kept)
+    }
     fn add(a: __m512i, b: __m512i) -> __m512i { _mm512_add_epi16(a, b) }
     fn subtract(a: __m512i, b: __m512i) -> __m512i { _mm512_sub_epi16(a, b) }
     fn clip(words: __m512i, limit: i16) -> __m512i {

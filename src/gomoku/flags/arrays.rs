@@ -22,6 +22,16 @@ impl CellFlags {
         Self { classes: [Classes::default(); 2], ranks: [Rank::Quiet; 2] }
     }
 
+    /// The flags of an empty cell, from the stones alone.
+    pub(crate) fn on(lines: &Lines, cell: Cell, rule: Rule) -> Self {
+        let (table, mut classes) = (ClassTable::of(rule), [Classes::default(); 2]);
+        for direction in Direction::ALL {
+            let both = table.both_classes(lines.window(cell, direction));
+            classes = Classes::both_with(classes, direction, both);
+        }
+        Self { classes, ranks: Side::BOTH.map(|side| RankTable::of(rule, side).get(classes[side])) }
+    }
+
     /// What a stone of either side would make along each line, as one word.
     pub(crate) fn shapes(self) -> u32 {
         Classes::word(self.classes)
@@ -92,10 +102,8 @@ impl Flags {
         }
         for point in position.empty_points() {
             let cell = Cell::from(point);
-            let classes = Side::BOTH.map(|side| flags.classes_on(&flags.lines, cell, side));
-            let ranks = Side::BOTH.map(|side| flags.ranks[side].get(classes[side]));
-            flags.cells[cell.index()] = CellFlags { classes, ranks };
-            flags.summary.replace(cell, [Rank::Quiet; 2], ranks);
+            flags.cells[cell.index()] = CellFlags::on(&flags.lines, cell, rule);
+            flags.summary.replace(cell, [Rank::Quiet; 2], flags.cells[cell.index()].ranks);
         }
         flags
     }

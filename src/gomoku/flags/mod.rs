@@ -7,12 +7,13 @@
 //! 3. [`rank`] combines a cell's four classes into a [`Rank`], such as a four-three.
 //! 4. [`arrays`] keeps classes and ranks current as stones come and go.
 //! 5. [`foul`], [`defence`] and [`promotion`] answer questions that involve several cells.
-//! 6. [`patterns`] numbers each window with its classes, and [`knights`] counts the stones beside
-//!    the lines. They are the network's input.
+//! 6. [`patterns`] numbers each window with its classes, [`knights`] counts the stones beside the
+//!    lines, and [`context`] relates the forcing cells on a line. They are the network's input.
 
 mod arrays;
 mod cell;
 mod class;
+mod context;
 mod defence;
 mod foul;
 mod knights;
@@ -23,9 +24,12 @@ mod rank;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use arrays::Flags;
+pub(crate) use arrays::{CellFlags, Flags};
 pub(crate) use cell::{Cell, CellSet};
 pub(crate) use class::LineClass;
+#[cfg(feature = "cli")]
+pub(crate) use context::ContextParts;
+pub(crate) use context::{ForcingCells, LineContext};
 pub(super) use defence::Blocks;
 pub(crate) use knights::{Knights, Leap};
 pub(super) use lines::{Content, Lines, Offsets};

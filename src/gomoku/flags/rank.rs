@@ -97,6 +97,10 @@ impl Classes {
         (old != new) & (((old + TO_TOP_BIT) | (new + TO_TOP_BIT)) & 0x8888_8888 != 0)
     }
 
+    pub(super) fn bits(self) -> u16 {
+        self.0
+    }
+
     pub(crate) fn along(self, direction: Direction) -> LineClass {
         let index = usize::from(self.0 >> (4 * direction as u16) & 15);
         LineClass::ALL[index.min(LineClass::ALL.len() - 1)]

@@ -1,13 +1,17 @@
 //! The flags against the referee, against themselves from scratch, and against slow twins.
 
+use super::context::ContextParts;
 use super::promotion::Band;
-use super::{Cell, CellSet, Flags, Knights, Leap, LineClass, Promotion, Rank};
+use super::{
+    Cell, CellSet, Flags, ForcingCells, Knights, Leap, LineClass, LineContext, Promotion, Rank,
+};
 use crate::game::{Game, Side};
 use crate::gomoku::Direction;
 use crate::gomoku::samples::{
     check_games, check_positions, random_positions, set_up, winning_points,
 };
 use crate::gomoku::{BLACK, Point, Position, Rule, Size, WHITE};
+use crate::simd::{Widest, with_instructions};
 
 fn size(width: u32, height: u32) -> Size {
     Size::new(width, height).unwrap()
@@ -249,6 +253,54 @@ fn promotion_agrees_with_its_definition() {
         }
     });
     assert_eq!(kinds_seen.len(), 4);
+}
+
+/// The context of a forcing cell, found by walking along its line.
+fn slow_context(flags: &Flags, owner: Side, cell: Cell, line: Direction) -> ContextParts {
+    let grade = |cell: Cell, side: Side| {
+        let across = Direction::ALL.into_iter().filter(|&other| other != line);
+        match across.map(|other| flags.at(cell).classes[side].along(other)).max().unwrap() {
+            class if class >= LineClass::Four => 3,
+            class if class >= LineClass::OpenThree => 2,
+            class => usize::from(class >= LineClass::OpenTwo),
+        }
+    };
+    let neighbours: Vec<_> = [-4, -3, -2, -1, 1, 2, 3, 4]
+        .map(|steps| cell.step(line, steps))
+        .into_iter()
+        .filter(|&cell| flags.at(cell).ranks.iter().any(|rank| rank.is_forcing()))
+        .collect();
+    let count = |wanted| neighbours.iter().filter(|&&cell| grade(cell, owner) == wanted).count();
+    ContextParts {
+        class: flags.at(cell).classes[owner].along(line).min(LineClass::OpenFour) as usize,
+        grade: grade(cell, owner),
+        counts: [count(1).min(1), count(2).min(2), count(3).min(2)],
+        opposition: neighbours.iter().map(|&cell| grade(cell, !owner)).max().unwrap_or(0),
+    }
+}
+
+#[test]
+fn contexts_agree_with_a_walk_along_the_line() {
+    let parts: Vec<_> = LineContext::all().collect();
+    let (mut seen, mut cells) = (std::collections::HashSet::new(), ForcingCells::default());
+    check_positions(size(11, 9), Rule::ALL, 3, 50, |position| {
+        let flags = Flags::new(&position, 0);
+        let either = flags.forcing(BLACK).iter().chain(flags.forcing(WHITE).iter()).collect();
+        for instructions in Widest::available() {
+            with_instructions!(instructions, |v| cells.set(v, &either, |cell| flags.at(cell)));
+            for owner in Side::BOTH {
+                assert!(cells.of(owner).map(|it| it.0).eq(flags.forcing(owner).iter()));
+                for (cell, contexts) in cells.of(owner) {
+                    let found = contexts.map(|context| parts[context.index()]);
+                    let expected =
+                        Direction::ALL.map(|line| slow_context(&flags, owner, cell, line));
+                    assert_eq!(found, expected, "{position:?}");
+                    seen.extend(found);
+                }
+            }
+        }
+    });
+    assert!(seen.len() > 400, "{}", seen.len());
 }
 
 #[test]

@@ -8,7 +8,8 @@
 use super::evaluator::Vector;
 use super::feature::{FEATURES_OF_A_CELL, Feature};
 use super::head::{Head, Total};
-use super::layout::{BLOCK, CELL_LIMIT, ONE, QUERIES, Shape};
+use super::layout::{ALL_QUERIES, BLOCK, CELL_LIMIT, ONE, POOLS, QUERIES, Shape};
+use super::threats::{Sources, Threats};
 use super::{Bucket, Evaluator, Network};
 use crate::game::Side;
 use crate::gomoku::Direction;
@@ -49,15 +50,6 @@ struct Change {
     replaces: u16,
 }
 
-/// The root, or the state after one more move.
-#[derive(Clone)]
-struct Step {
-    /// The hidden layer and the value, once they have been asked for.
-    output: Option<(Block, i16)>,
-    /// How many versions there are after the move.
-    versions: usize,
-}
-
 pub(crate) struct Accumulator<'a> {
     evaluator: &'a Evaluator,
     pub(super) instructions: Widest,
@@ -66,7 +58,8 @@ pub(crate) struct Accumulator<'a> {
     reach: Offsets,
     root_mover: Side,
     path: Vec<Cell>,
-    steps: Vec<Step>,
+    /// For the root and after each move, how many versions there are.
+    steps: Vec<usize>,
     /// For each step, the sum of the empty cells' vectors, clipped and squared, block by block.
     totals: Vec<Total>,
     /// For each version, the sum of its features' vectors, block by block. Like `changes`, it never
@@ -78,6 +71,10 @@ pub(crate) struct Accumulator<'a> {
     features: Box<[[Feature; FEATURES_OF_A_CELL]; Cell::COUNT]>,
     /// Each empty cell's latest version.
     latest: [u16; Cell::COUNT],
+    threats: Threats,
+    /// The hidden layer and the value after `path`, once they have been asked for. Only then are
+    /// the `threats` those of that position.
+    latest_output: Option<(Block, i16)>,
     /// Working space for the policy: each cell's dot product with each query.
     products: Box<[[i32; 4]; MARGIN + Cell::COUNT + MARGIN]>,
 }
@@ -125,7 +122,7 @@ impl<'a> Accumulator<'a> {
             }
         });
         let mut steps = Vec::with_capacity(room + 1);
-        steps.push(Step { output: None, versions: vectors.len() / blocks });
+        steps.push(vectors.len() / blocks);
         Self {
             evaluator,
             instructions,
@@ -140,16 +137,17 @@ impl<'a> Accumulator<'a> {
             changes: Vec::with_capacity(most_versions),
             features,
             latest,
+            threats: Threats::new(empty.iter().count() * blocks),
+            latest_output: None,
             products: Box::new([[0; 4]; _]),
         }
     }
 
     /// The log-odds that the side to move after `path` wins. The `flags` are those after it too.
     pub(crate) fn value(&mut self, path: &[Cell], flags: &Flags) -> i32 {
-        let head = self.head(path, flags);
         with_instructions!(self.instructions, |v| {
             with_blocks!(self.evaluator.blocks, |blocks| i32::from(
-                self.output(v, blocks, path, head).1
+                self.output(v, blocks, path, flags).1
             ))
         })
     }
@@ -170,11 +168,10 @@ impl<'a> Accumulator<'a> {
         mut visit: impl FnMut(Cell, i32),
     ) {
         const SHIFT: u32 = (ONE * ONE / Accumulator::POLICY_ONE).ilog2();
-        let head = self.head(path, flags);
         with_instructions!(self.instructions, |v| {
             let around = cells.widened();
             with_blocks!(self.evaluator.blocks, |blocks| {
-                self.multiply_by_queries(v, blocks, path, head, &around);
+                self.multiply_by_queries(v, blocks, path, flags, &around);
             });
             let products = &*self.products;
             for cell in cells.iter() {
@@ -196,13 +193,13 @@ impl<'a> Accumulator<'a> {
         v: impl Blocks,
         blocks: usize,
         path: &[Cell],
-        head: &Head,
+        flags: &Flags,
         cells: &CellSet,
     ) {
-        let (hidden, _) = self.output(v, blocks, path, head);
-        let mut queries = [[0; BLOCK]; 2 * QUERIES * Shape::MOST_BLOCKS];
-        let queries = &mut queries[..2 * QUERIES * blocks];
-        head.queries(v, &hidden, queries);
+        let (hidden, _) = self.output(v, blocks, path, flags);
+        let mut queries = [[0; BLOCK]; 2 * ALL_QUERIES * Shape::MOST_BLOCKS];
+        let queries = &mut queries[..2 * ALL_QUERIES * blocks];
+        self.head(flags).queries(v, &hidden, queries);
         let sides = [self.mover(), !self.mover()];
         let (products, vectors) = (&mut *self.products, &self.vectors[..]);
         for cell in (*cells - self.empty).iter() {
@@ -222,48 +219,59 @@ impl<'a> Accumulator<'a> {
             }
             products[MARGIN + cell.index()] = v.totals(sums);
         }
-    }
-
-    fn mover_after(&self, path: &[Cell]) -> Side {
-        if path.len().is_multiple_of(2) { self.root_mover } else { !self.root_mover }
+        for (owner, query) in sides.into_iter().zip(queries.chunks_exact(2 * blocks).skip(QUERIES))
+        {
+            self.threats.multiply(v, owner, query, |cell, product| {
+                let own = &mut products[MARGIN + cell.index()][0];
+                *own = own.wrapping_add(product);
+            });
+        }
     }
 
     fn mover(&self) -> Side {
-        self.mover_after(&self.path)
+        if self.path.len().is_multiple_of(2) { self.root_mover } else { !self.root_mover }
     }
 
     #[inline]
-    fn head(&self, path: &[Cell], flags: &Flags) -> &'a Head {
-        let mover = self.mover_after(path);
-        self.evaluator.head(mover, Bucket::of(flags, mover))
+    fn head(&self, flags: &Flags) -> &'a Head {
+        self.evaluator.head(self.mover(), Bucket::of(flags, self.mover()))
     }
 
+    /// Catches up with `path`, and returns the hidden layer and the value there.
     #[inline(always)]
     fn output(
         &mut self,
         v: impl Blocks,
         blocks: usize,
         path: &[Cell],
-        head: &Head,
+        flags: &Flags,
     ) -> (Block, i16) {
         let shared = self.path.iter().zip(path).take_while(|(ours, theirs)| ours == theirs).count();
+        if shared < self.path.len().max(path.len()) {
+            self.latest_output = None;
+        }
         while self.path.len() > shared {
             self.lift(blocks);
         }
         for &cell in &path[shared..] {
             self.place(v, blocks, cell);
         }
-        let (mover, step) = (self.mover(), &mut self.steps[path.len()]);
-        if let Some(known) = step.output {
+        if let Some(known) = self.latest_output {
             return known;
         }
-        let hidden = head.hidden(v, &self.totals[path.len() * blocks..][..blocks], mover);
-        *step.output.insert((hidden, head.value(v, &hidden)))
+        let (mover, head) = (self.mover(), self.head(flags));
+        let mut pooled = [[0; BLOCK]; 2 * POOLS * Shape::MOST_BLOCKS];
+        let pooled = &mut pooled[..2 * POOLS * blocks];
+        let (features, versions) = (&self.evaluator.vectors[..], &self.vectors[..]);
+        let sources = Sources { features, versions, latest: &self.latest };
+        self.threats.set(v, blocks, (flags, mover), sources, &mut pooled[2 * blocks..]);
+        let hidden = head.hidden(v, &self.totals[path.len() * blocks..][..blocks], mover, pooled);
+        *self.latest_output.insert((hidden, head.value(v, &hidden)))
     }
 
     #[inline(always)]
     fn place(&mut self, v: impl Blocks, blocks: usize, stone: Cell) {
-        let first = self.steps[self.path.len()].versions;
+        let first = self.steps[self.path.len()];
         if self.changes.len() < first + MOST_CHANGES {
             self.changes.resize(first + MOST_CHANGES, Change::default());
             self.vectors.resize((first + MOST_CHANGES) * blocks, Vector([[0; BLOCK]; 2]));
@@ -282,7 +290,7 @@ impl<'a> Accumulator<'a> {
             self.totals.push(total);
         }
         self.make_changes(v, blocks, first..versions);
-        self.steps.push(Step { output: None, versions });
+        self.steps.push(versions);
         self.path.push(stone);
     }
 
@@ -354,12 +362,12 @@ impl<'a> Accumulator<'a> {
 
     #[inline(always)]
     fn lift(&mut self, blocks: usize) {
-        let (Some(stone), Some(step)) = (self.path.pop(), self.steps.pop()) else { return };
+        let (Some(stone), Some(versions)) = (self.path.pop(), self.steps.pop()) else { return };
         self.lines.toggle(stone, Content::stone(self.mover()));
         self.empty.insert(stone);
         let features = &mut *self.features;
         // A move changes a cell once at most, so the order does not matter.
-        for change in &self.changes[self.steps[self.path.len()].versions..step.versions] {
+        for change in &self.changes[self.steps[self.path.len()]..versions] {
             self.latest[change.cell.index()] = change.replaces;
             features[change.cell.index()][usize::from(change.slot)] = change.feature;
         }

@@ -1,9 +1,10 @@
-//! Numbers the network's inputs under one rule: first each leap's counts, and then the patterns.
+//! Numbers the network's inputs under one rule: each leap's counts, the contexts, and then the
+//! patterns.
 #![allow(clippy::inline_always, reason = "only inlined code gets the wider instructions")]
 
 use super::layout::{Embeddings, Shape};
 use crate::game::Side;
-use crate::gomoku::flags::{Cell, Knights, Leap, Lines, PatternId, Patterns};
+use crate::gomoku::flags::{Cell, Knights, Leap, LineContext, Lines, PatternId, Patterns};
 use crate::gomoku::{Direction, Rule};
 
 /// A cell has the pattern of each of its lines, and then a count of the stones at each leap.
@@ -13,7 +14,8 @@ pub(crate) const FEATURES_OF_A_CELL: usize = Direction::ALL.len() + Leap::ALL.le
 pub(crate) struct Feature(u16);
 
 impl Feature {
-    const FIRST_PATTERN: usize = Leap::ALL.len() * Knights::COUNT;
+    const FIRST_CONTEXT: usize = Leap::ALL.len() * Knights::COUNT;
+    const FIRST_PATTERN: usize = Self::FIRST_CONTEXT + LineContext::COUNT;
 
     /// How many there are.
     pub(super) fn count(patterns: &Patterns) -> usize {
@@ -23,7 +25,9 @@ impl Feature {
     /// The embeddings of each of a rule's features, in their order.
     pub(crate) fn embeddings(shape: Shape, rule: Rule) -> impl Iterator<Item = Embeddings> {
         let knights = (0..Leap::ALL.len()).flat_map(move |it| shape.knight_embeddings(rule, it));
-        knights.chain(shape.pattern_embeddings(rule))
+        let contexts = (0..LineContext::COUNT)
+            .map(move |context| shape.context_embeddings(context).map(|row| [Some(row), None]));
+        knights.chain(contexts).chain(shape.pattern_embeddings(rule))
     }
 
     /// The features of an empty cell that has these `knights`.
@@ -48,6 +52,20 @@ impl Feature {
     #[inline]
     pub(super) fn pattern(pattern: PatternId) -> Self {
         Self((Self::FIRST_PATTERN + pattern.index()) as u16)
+    }
+
+    /// The views of its vector are not Black's and White's, but the owner's and the other side's.
+    #[inline]
+    pub(super) fn context(context: LineContext) -> Self {
+        Self((Self::FIRST_CONTEXT + context.index()) as u16)
+    }
+
+    /// Whether this pattern gives either side an open three or better.
+    #[cfg(feature = "cli")]
+    #[inline]
+    pub(super) fn threatens(self, patterns: &Patterns) -> bool {
+        let [black, white] = patterns.all()[self.index() - Self::FIRST_PATTERN].classes;
+        black.max(white) >= crate::gomoku::flags::LineClass::OpenThree
     }
 
     /// This count, with one more stone of `side`.

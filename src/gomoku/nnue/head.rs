@@ -1,8 +1,8 @@
-//! The dense layers that follow the sum over all cells.
+//! The dense layers that follow the sums over the cells.
 #![allow(clippy::inline_always, reason = "only inlined code gets the wider instructions")]
 
 use super::layout::{
-    BLOCK, HeadRows, LayerRows, NEURON_LIMIT, ONE, POOLING, Role, SQUARE_ONE, Shape, WEIGHT_ONE,
+    BLOCK, HeadRows, LayerRows, NEURON_LIMIT, ONE, POOLING, Role, SQUARE_ONE, WEIGHT_ONE,
 };
 use super::{Bucket, Network};
 use crate::game::Side;
@@ -11,7 +11,7 @@ use crate::simd::{Block, Blocks};
 /// One block of the sum over all cells: Black's view, then White's.
 pub(super) type Total = [[i32; BLOCK]; 2];
 
-/// The layers for one role and bucket. They take and give the mover's view first.
+/// The layers for one role and bucket. Of all cells, the mover's view comes first.
 pub(super) struct Head {
     hidden: Layer,
     deep: Layer,
@@ -23,8 +23,11 @@ pub(super) struct Head {
 impl Head {
     pub(super) fn new(network: &Network, role: Role, bucket: Bucket) -> Self {
         let shape = network.shape();
-        let rows = shape.head_of(role).zip(shape.head_offsets(bucket));
-        let rows: Vec<_> = rows.map(|(row, offset)| network.sum_of_rows([row, offset])).collect();
+        let offsets = shape.head_offsets(bucket);
+        let mut rows: Vec<_> = offsets.clone().map(|row| network.row(row)).collect();
+        for (row, place) in shape.head_of(role).zip(shape.places_of_role_head()) {
+            rows[place] = network.sum_of_rows([row, offsets.start + place]);
+        }
         let HeadRows { hidden, deep, value, query } = shape.head();
         Self {
             hidden: Layer::new(&rows, &hidden),
@@ -35,10 +38,16 @@ impl Head {
         }
     }
 
+    /// `pooled` has room for the two views of the `totals`, and then holds the forcing cells' sums.
     #[inline(always)]
-    pub(super) fn hidden(&self, v: impl Blocks, totals: &[Total], mover: Side) -> Block {
-        let (mut pooled, mut hidden) = ([[0; BLOCK]; 2 * Shape::MOST_BLOCKS], [[0; BLOCK]]);
-        let pooled = &mut pooled[..2 * totals.len()];
+    pub(super) fn hidden(
+        &self,
+        v: impl Blocks,
+        totals: &[Total],
+        mover: Side,
+        pooled: &mut [Block],
+    ) -> Block {
+        let mut hidden = [[0; BLOCK]];
         for (view, side) in pooled.chunks_exact_mut(totals.len()).zip([mover, !mover]) {
             for (pooled, total) in view.iter_mut().zip(totals) {
                 // A copy, which nothing else can point to, lets the compiler vectorise this.
@@ -62,7 +71,7 @@ impl Head {
         neuron(sum, self.value_bias, -NEURON_LIMIT)
     }
 
-    /// Writes, for each query, the blocks of the mover's view and then those of the other's.
+    /// Writes, for each query, the blocks of its first view and then those of its second.
     #[inline(always)]
     pub(super) fn queries(&self, v: impl Blocks, hidden: &Block, queries: &mut [Block]) {
         self.query.apply(v, &[*hidden], queries, -NEURON_LIMIT);

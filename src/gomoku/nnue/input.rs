@@ -3,8 +3,11 @@
 
 use super::feature::{FEATURES_OF_A_CELL, Feature};
 use crate::game::Side;
-use crate::gomoku::flags::{Arm, Cell, CellSet, Content, Knights, Leap, Lines, Patterns};
+use crate::gomoku::flags::{
+    Arm, Cell, CellFlags, CellSet, Content, ForcingCells, Knights, Leap, Lines, Patterns,
+};
 use crate::gomoku::{Direction, Rule, Size};
+use crate::simd::Baseline;
 
 /// What every position on one board, under one rule, is built from.
 pub(crate) struct EmptyBoard {
@@ -31,6 +34,9 @@ pub(crate) struct Input {
     pub(crate) cells: Vec<(Cell, [Feature; FEATURES_OF_A_CELL])>,
     /// The empty cells near a stone.
     pub(crate) candidates: CellSet,
+    /// Each side's forcing cells, as indices of `cells`, with the contexts of their lines.
+    pub(crate) threats: [Vec<(usize, [Feature; 4])>; 2],
+    forcing: ForcingCells,
 }
 
 impl Input {
@@ -55,9 +61,26 @@ impl Input {
         let patterns = Patterns::of(board.rule);
         self.candidates = near & empty;
         self.cells.clear();
+        let (flags_at, mut forcing) =
+            (|cell| CellFlags::on(&lines, cell, board.rule), CellSet::default());
         for cell in (seeing & empty).iter() {
-            self.cells
-                .push((cell, Feature::of_cell(patterns, &lines, cell, knights[cell.index()])));
+            let features = Feature::of_cell(patterns, &lines, cell, knights[cell.index()]);
+            let of_lines = features[..Direction::ALL.len()].iter();
+            forcing.toggle_if(cell, of_lines.fold(false, |any, it| any | it.threatens(patterns)));
+            self.cells.push((cell, features));
+        }
+        for cell in { forcing }.iter() {
+            // In renju a threat may be a foul.
+            forcing.toggle_if(cell, !flags_at(cell).ranks.iter().any(|rank| rank.is_forcing()));
+        }
+        self.forcing.set(Baseline, &forcing, flags_at);
+        for owner in Side::BOTH {
+            let threat = |(cell, contexts): (Cell, [_; 4])| {
+                let index = self.cells.partition_point(|known| known.0.index() < cell.index());
+                (index, contexts.map(Feature::context))
+            };
+            self.threats[owner].clear();
+            self.threats[owner].extend(self.forcing.of(owner).map(threat));
         }
     }
 }

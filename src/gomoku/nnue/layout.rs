@@ -3,7 +3,7 @@
 use super::Bucket;
 use crate::game::Side;
 use crate::gomoku::Rule;
-use crate::gomoku::flags::{Arm, Knights, Leap, LineClass, Patterns};
+use crate::gomoku::flags::{Arm, Knights, Leap, LineClass, LineContext, Patterns};
 use std::ops::Range;
 
 /// The numbers in a row, which is one SIMD block, and the neurons in each hidden layer.
@@ -18,8 +18,15 @@ pub(crate) const CELL_LIMIT: i16 = 511;
 pub(crate) const SQUARE_ONE: i32 = ONE * ONE / (CELL_LIMIT as i32 + 1);
 /// The sum of all cells' squares is divided by this.
 pub(crate) const POOLING: i32 = 16;
+/// The same for the forcing cells. That turns the unit of a square into that of a neuron.
+#[cfg(feature = "cli")]
+pub(crate) const FORCING_POOLING: i32 = ONE / SQUARE_ONE;
+/// The sums that a head takes: of all cells, of the mover's forcing cells, and of the opponent's.
+pub(crate) const POOLS: usize = 3;
 /// A move's policy comes from its cell, the cells at its sides, and those at its corners.
 pub(crate) const QUERIES: usize = 3;
+/// After those come a query for the mover's forcing cells, and one for the opponent's.
+pub(crate) const ALL_QUERIES: usize = QUERIES + 2;
 /// Where neurons are clipped.
 pub(crate) const NEURON_LIMIT: i32 = 16383;
 /// No weight is larger, so that the embeddings of a cell add up within 16 bits.
@@ -40,7 +47,8 @@ const ROLE_EMBEDDINGS: usize = CLASS_EMBEDDINGS + Knights::COUNT;
 ///
 /// The table begins with the embeddings of the arms. Then each role has its embeddings, and its
 /// head: the layers that follow the sum over all cells. All roles share the rest: the embeddings
-/// of the longer leaps, and for each bucket what it adds to the rows of a head.
+/// of the longer leaps and of the contexts, and for each bucket what it adds to the rows of a head.
+/// The weights from and to the forcing cells are the buckets' alone, so a role's head is smaller.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
     /// The rows in one embedding.
@@ -66,13 +74,31 @@ impl LayerRows {
 
 /// The layers of a head.
 pub(crate) struct HeadRows {
-    /// From the sum over the cells: the mover's view, and then the other's.
+    /// From the sums over the cells, each with two views.
     pub(crate) hidden: LayerRows,
     pub(crate) deep: LayerRows,
     /// From `deep` to the log-odds that the mover wins.
     pub(crate) value: LayerRows,
-    /// From `hidden` to the queries, each with the mover's view and then the other's.
+    /// From `hidden` to the queries, each with two views.
     pub(crate) query: LayerRows,
+}
+
+impl HeadRows {
+    const fn new(width: usize, pools: usize, queries: usize) -> Self {
+        let hidden = LayerRows::new(0, pools * 2 * width, BLOCK);
+        let deep = LayerRows::new(hidden.biases.end, BLOCK, BLOCK);
+        let value = LayerRows::new(deep.biases.end, BLOCK, 1);
+        let query = LayerRows::new(value.biases.end, BLOCK, queries * 2 * width);
+        Self { hidden, deep, value, query }
+    }
+
+    pub(crate) fn layers(self) -> [LayerRows; 4] {
+        [self.hidden, self.deep, self.value, self.query]
+    }
+
+    pub(crate) const fn rows(&self) -> usize {
+        self.query.biases.end
+    }
 }
 
 impl Shape {
@@ -95,11 +121,21 @@ impl Shape {
     }
 
     pub(crate) const fn head(self) -> HeadRows {
-        let hidden = LayerRows::new(0, 2 * self.width(), BLOCK);
-        let deep = LayerRows::new(hidden.biases.end, BLOCK, BLOCK);
-        let value = LayerRows::new(deep.biases.end, BLOCK, 1);
-        let query = LayerRows::new(value.biases.end, BLOCK, QUERIES * 2 * self.width());
-        HeadRows { hidden, deep, value, query }
+        HeadRows::new(self.width(), POOLS, ALL_QUERIES)
+    }
+
+    /// The part of a head that a role has: the first inputs of a layer's first neurons.
+    pub(crate) const fn role_head(self) -> HeadRows {
+        HeadRows::new(self.width(), 1, QUERIES)
+    }
+
+    /// For each row of a role's head, its place in a whole head.
+    pub(crate) fn places_of_role_head(self) -> impl Iterator<Item = usize> {
+        self.role_head().layers().into_iter().zip(self.head().layers()).flat_map(|(part, whole)| {
+            let neurons = whole.weights.step_by(whole.inputs);
+            let weights = neurons.flat_map(move |first| first..first + part.inputs);
+            weights.take(part.weights.len()).chain(whole.biases.take(part.biases.len()))
+        })
     }
 
     /// The rows that all roles share, which come first.
@@ -108,11 +144,11 @@ impl Shape {
     }
 
     pub(crate) const fn rows_of_a_head(self) -> usize {
-        self.head().query.biases.end
+        self.head().rows()
     }
 
     pub(crate) const fn rows_of_a_role(self) -> usize {
-        ROLE_EMBEDDINGS * self.blocks + self.rows_of_a_head()
+        ROLE_EMBEDDINGS * self.blocks + self.role_head().rows()
     }
 
     /// The first row of the longer leaps.
@@ -120,18 +156,28 @@ impl Shape {
         self.shared_rows() + Role::COUNT * self.rows_of_a_role()
     }
 
-    /// The rows of a network that has no buckets and only the first so many leaps, as earlier files do.
+    /// The rows of a network that has only the first so many leaps and nothing after them, as earlier files do.
     pub(crate) const fn rows_with(self, leaps: usize) -> usize {
         self.end_of_roles() + (leaps - 1) * Knights::COUNT * self.blocks
     }
 
-    /// The first row of the buckets.
+    /// The first row of the contexts.
     pub(crate) const fn end_of_leaps(self) -> usize {
         self.rows_with(Leap::ALL.len())
     }
 
+    /// The first row of the buckets.
+    pub(crate) const fn end_of_contexts(self) -> usize {
+        self.end_of_leaps() + 2 * LineContext::COUNT * self.blocks
+    }
+
     pub(crate) const fn rows(self) -> usize {
-        self.end_of_leaps() + Bucket::COUNT * self.rows_of_a_head()
+        self.end_of_contexts() + Bucket::COUNT * self.rows_of_a_head()
+    }
+
+    /// The first rows of a context's embeddings: the owner's view, and the other side's.
+    pub(crate) fn context_embeddings(self, context: usize) -> [usize; 2] {
+        [0, 1].map(|view| self.end_of_leaps() + (2 * context + view) * self.blocks)
     }
 
     /// The first row of the embedding of a count. `leap` is an index of [`Leap::ALL`], from 1.
@@ -146,12 +192,12 @@ impl Shape {
 
     pub(crate) fn head_of(self, role: Role) -> Range<usize> {
         let start = self.embedding_of(role, ROLE_EMBEDDINGS);
-        start..start + self.rows_of_a_head()
+        start..start + self.role_head().rows()
     }
 
     /// What a bucket adds to the head of any role.
     pub(crate) fn head_offsets(self, bucket: Bucket) -> Range<usize> {
-        let start = self.end_of_leaps() + bucket.index() * self.rows_of_a_head();
+        let start = self.end_of_contexts() + bucket.index() * self.rows_of_a_head();
         start..start + self.rows_of_a_head()
     }
 

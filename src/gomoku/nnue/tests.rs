@@ -1,6 +1,6 @@
 //! The accumulator against a count from nothing, and the file against damage.
 
-use super::layout::Shape;
+use super::layout::{Role, Shape};
 use super::{Accumulator, Bucket, Evaluator, Network};
 use crate::game::Game;
 use crate::gomoku::flags::{Cell, CellSet, Flags};
@@ -140,9 +140,16 @@ fn files_of_each_version_give_the_released_evaluation() {
     let third: Vec<_> = b"FLAGNET\x03\x20\x00".iter().copied().chain(sixteenths).collect();
     let fourth = [b"FLAGNET\x04", &third[8..], &[0; 81 * 64]].concat();
     let fifth = [b"FLAGNET\x05", &fourth[8..], &[0; 81 * 64]].concat();
-    let sixth = [b"FLAGNET\x06", &fifth[8..], &vec![0; 24 * 298 * 64]].concat();
+    // The freestyle head moves from its role to every bucket, which leaves their sum as it was.
+    let (mut sixth, rows) =
+        (fifth.clone(), Shape::with_width(32).unwrap().head_of(Role::Freestyle));
+    let head: Vec<_> =
+        sixth.splice(10 + 64 * rows.start..10 + 64 * rows.end, [0; 298 * 64]).collect();
+    sixth.extend(head.repeat(24));
+    sixth[7] = 6;
+    let seventh = [b"FLAGNET\x07", &fifth[8..], &vec![0; (2 * 3168 + 24 * 558) * 64]].concat();
     let position = after("h8 i9 g9 i7 i8");
-    for bytes in [second.to_vec(), third, fourth, fifth, sixth] {
+    for bytes in [second.to_vec(), third, fourth, fifth, sixth, seventh] {
         let evaluator = Evaluator::new(&Network::from_bytes(bytes).unwrap(), position.rule());
         assert_eq!(value_of(&evaluator, &position), -196);
     }

@@ -3,17 +3,19 @@
 //! A file is the seven bytes `FLAGNET`, a version byte, the width, and then the rows of
 //! [`super::layout`]. The numbers are little-endian integers of 16 bits.
 //!
-//! Version 6 holds each weight in sixteenths of the engine's unit, so that training can go on from
-//! a file without losing its small steps to rounding. Earlier versions lack the last rows, which
-//! then count as zero: none of them has buckets, version 4 has only the first two leaps, and
-//! versions 2 and 3 have one. Version 2 also holds whole units, and no width: it is always 32.
+//! Version 7 holds each weight in sixteenths of the engine's unit, so that training can go on from
+//! a file without losing its small steps to rounding. Earlier versions lack some rows, which then
+//! count as zero. Version 6 has no contexts, and its buckets are no larger than a role's head.
+//! Before that there are no buckets, version 4 has only the first two leaps, and versions 2 and 3
+//! have one. Version 2 also holds whole units, and no width: it is always 32.
 
+use super::Bucket;
 use super::layout::{BLOCK, Shape, WEIGHT_LIMIT};
 use std::borrow::Cow;
 use std::sync::Arc;
 
 const MAGIC: &[u8] = b"FLAGNET";
-const VERSION: u8 = 6;
+const VERSION: u8 = 7;
 const ROW_BYTES: usize = 2 * BLOCK;
 static BUILT_IN: &[u8] = include_bytes!("network.bin");
 
@@ -67,7 +69,7 @@ impl Network {
             Some(&[2, ..]) => (BLOCK, 1, Self::FINENESS),
             Some(&[3..=VERSION, low, high, ..]) => (u16::from_le_bytes([low, high]).into(), 3, 1),
             Some(&[version, _, _, ..]) => {
-                return Err(format!("it has version {version}, and this program reads 2 to 6"));
+                return Err(format!("it has version {version}, and this program reads 2 to 7"));
             }
             _ => return Err("it is not a Flagstone network".into()),
         };
@@ -75,6 +77,7 @@ impl Network {
         let header_bytes = MAGIC.len() + after_magic;
         let rows = match bytes[MAGIC.len()] {
             VERSION => shape.rows(),
+            6 => shape.end_of_leaps() + Bucket::COUNT * shape.role_head().rows(),
             5 => shape.end_of_leaps(),
             4 => shape.rows_with(2),
             _ => shape.rows_with(1),
@@ -83,6 +86,8 @@ impl Network {
         if found != wanted {
             return Err(format!("it has {found} bytes, and such a network has {wanted}"));
         }
+        let bytes =
+            if bytes[MAGIC.len()] == 6 { from_version_6(&bytes, shape).into() } else { bytes };
         Ok(Self { bytes: Arc::new(bytes), shape, header_bytes, unit })
     }
 
@@ -134,4 +139,20 @@ impl Network {
         let bytes = rows.get(row).unwrap_or(&[0; ROW_BYTES]);
         std::array::from_fn(|i| i16::from_le_bytes([bytes[2 * i], bytes[2 * i + 1]]))
     }
+}
+
+/// The same network as a file of the present version.
+fn from_version_6(old: &[u8], shape: Shape) -> Vec<u8> {
+    let header_bytes = MAGIC.len() + 3;
+    let (kept, buckets) = old.split_at(header_bytes + shape.end_of_leaps() * ROW_BYTES);
+    let mut new = kept.to_vec();
+    new[MAGIC.len()] = VERSION;
+    new.resize(header_bytes + shape.rows() * ROW_BYTES, 0);
+    let rows = Bucket::all().flat_map(|bucket| {
+        shape.places_of_role_head().map(move |place| shape.head_offsets(bucket).start + place)
+    });
+    for (row, bytes) in rows.zip(buckets.chunks_exact(ROW_BYTES)) {
+        new[header_bytes + row * ROW_BYTES..][..ROW_BYTES].copy_from_slice(bytes);
+    }
+    new
 }

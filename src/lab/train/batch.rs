@@ -6,7 +6,8 @@
 
 use super::dataset::{ByRule, Dataset, Sample, Target};
 use super::loss::{Loss, sigmoid, softmax};
-use super::model::{Model, RuleWeights};
+use super::model::Model;
+use super::slots::RuleWeights;
 use super::weights::Weights;
 use crate::gomoku::Rule;
 use crate::gomoku::flags::CellSet;
@@ -106,6 +107,7 @@ impl<'a> Batches<'a> {
             let weights = net.under(rule);
             with_instructions!(self.instructions, |v| worker
                 .model
+                .slots
                 .add_gradient_to(v, weights, gradient));
         }
         loss
@@ -134,9 +136,9 @@ impl Worker {
     ) {
         let weights = net.under(rule);
         self.loss = Loss::default();
-        self.model.begin(weights);
+        self.model.slots.begin(weights);
         if let Pass::Distil(teacher) = pass {
-            self.teacher.begin(teacher.under(rule));
+            self.teacher.slots.begin(teacher.under(rule));
         }
         for &index in samples {
             let (mut sample, choices) = dataset.unpack(index, &mut self.input);

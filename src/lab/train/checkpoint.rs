@@ -39,11 +39,7 @@ impl Checkpoint<'_> {
         // What the file lacks begins at zero.
         factors.fill(Parameters::default());
         let (body, unit, factors) = match (body_of(VERSION), body_of(1)) {
-            (Some(body), _) => {
-                // A file from a network with fewer leaps has only the first factors.
-                let (body, most) = (checked(body).unwrap_or_default(), factors.len());
-                (body, 1, &mut factors[..most.min(body.len() / size_of::<Parameters>())])
-            }
+            (Some(body), _) => (checked(body).unwrap_or_default(), 1, factors),
             (_, Some(body)) => {
                 (body, self.steps_per_epoch, &mut factors[..self.factors_in_version_1])
             }

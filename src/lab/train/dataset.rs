@@ -119,6 +119,10 @@ impl Dataset {
         parts
     }
 
+    pub(super) fn bucket_of(&self, index: u32) -> Bucket {
+        self.samples[index as usize].bucket
+    }
+
     /// Sets `input` to a sample's position. Returns the sample, and the moves to choose among.
     #[inline]
     pub(super) fn unpack(&self, index: u32, input: &mut Input) -> (Sample, CellSet) {

@@ -7,14 +7,15 @@
 #![allow(clippy::inline_always, reason = "only inlined code gets the wider instructions")]
 
 use super::dense::add_scaled;
-use crate::gomoku::nnue::layout::{BLOCK, HeadRows, LayerRows, Role, Shape};
-use crate::simd::{Row, Widest, with_instructions};
+use crate::gomoku::nnue::Bucket;
+use crate::gomoku::nnue::layout::{BLOCK, LayerRows, POOLS, Shape};
+use crate::simd::{Floats, Row, Widest, with_instructions};
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 use std::array::from_fn;
 
 /// A neuron's weights, and then one more row that begins with its bias.
-type Neuron = [Row; 2 * Shape::MOST_BLOCKS + 1];
+type Neuron = [Row; 2 * POOLS * Shape::MOST_BLOCKS + 1];
 
 /// A square matrix for one layer, in which each line has the form of a [`Neuron`].
 struct Matrix {
@@ -52,13 +53,20 @@ impl Matrix {
         let Self { layer, rows } = self;
         with_instructions!(Widest::detect(), |v| {
             for (number, first) in layer.weights.clone().step_by(layer.inputs).enumerate() {
-                let (neuron, mut product) = (neuron(layer, head, number), Neuron::default());
-                for (i, line) in rows.chunks_exact(layer.inputs + 1).enumerate() {
-                    add_scaled(v, &mut product, neuron[i / BLOCK].0[i % BLOCK], line);
+                let neuron = neuron(layer, head, number);
+                for row in 0..=layer.inputs {
+                    let mut sum = v.splat(0.0);
+                    for (i, line) in rows.chunks_exact(layer.inputs + 1).enumerate() {
+                        let weight = v.splat(neuron[i / BLOCK].0[i % BLOCK]);
+                        sum = v.plus_product(sum, weight, v.load_row(&line[row]));
+                    }
+                    if row < layer.inputs {
+                        head[first + row] = v.store_row(sum);
+                    } else {
+                        let biases = &mut head[layer.biases.start + number / BLOCK];
+                        biases.0[number % BLOCK] = v.store_row(sum).0[0];
+                    }
                 }
-                head[first..][..layer.inputs].copy_from_slice(&product[..layer.inputs]);
-                head[layer.biases.start + number / BLOCK].0[number % BLOCK] =
-                    product[layer.inputs].0[0];
             }
         });
     }
@@ -80,21 +88,22 @@ pub(super) struct Covariance {
 
 impl Covariance {
     pub(super) fn new(shape: Shape) -> Self {
-        let HeadRows { hidden, deep, value, query } = shape.head();
         let zero = |layer| Matrix::from_fn(layer, |_, _| 0.0);
-        Self { shape, sums: [hidden, deep, value, query].map(zero) }
+        Self { shape, sums: shape.head().layers().map(zero) }
     }
 
     /// Adds a gradient of the whole network.
     pub(super) fn add(&mut self, gradient: &[Row]) {
         with_instructions!(Widest::detect(), |v| {
+            let mut head = vec![Row::ZERO; self.shape.rows_of_a_head()];
+            for bucket in Bucket::all() {
+                add_scaled(v, &mut head, 1.0, &gradient[self.shape.head_offsets(bucket)]);
+            }
             for Matrix { layer, rows } in &mut self.sums {
-                for head in Role::ALL.map(|role| &gradient[self.shape.head_of(role)]) {
-                    for number in 0..layer.weights.len() / layer.inputs {
-                        let neuron = neuron(layer, head, number);
-                        for (i, line) in rows.chunks_exact_mut(layer.inputs + 1).enumerate() {
-                            add_scaled(v, line, neuron[i / BLOCK].0[i % BLOCK], &neuron);
-                        }
+                for number in 0..layer.weights.len() / layer.inputs {
+                    let neuron = neuron(layer, &head, number);
+                    for (i, line) in rows.chunks_exact_mut(layer.inputs + 1).enumerate() {
+                        add_scaled(v, line, neuron[i / BLOCK].0[i % BLOCK], &neuron);
                     }
                 }
             }
@@ -131,7 +140,7 @@ pub(super) struct Eigenbasis {
 impl Eigenbasis {
     /// Rotates the buckets' rows, among those of a whole network or of its gradient.
     pub(super) fn rotate(&self, rotation: Rotation, rows: &mut [Row]) {
-        let heads = &mut rows[self.shape.end_of_leaps()..];
+        let heads = &mut rows[self.shape.end_of_contexts()..];
         heads.par_chunks_mut(self.shape.rows_of_a_head()).for_each(|head| {
             for matrices in &self.rotations {
                 matrices[rotation as usize].multiply(head);
@@ -143,7 +152,6 @@ impl Eigenbasis {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::gomoku::nnue::Bucket;
     use crate::lab::games::rng_for;
     use rand::RngExt;
 
@@ -157,9 +165,7 @@ mod tests {
         }
         head[layer.biases.start].0[0] = 0.5;
         let offsets = shape.head_offsets(Bucket::all().last().unwrap());
-        for rows in [shape.head_of(Role::Caro), offsets.clone()] {
-            gradient[rows].copy_from_slice(&head);
-        }
+        gradient[offsets.clone()].copy_from_slice(&head);
         let mut covariance = Covariance::new(shape);
         covariance.add(&gradient);
         let (basis, mut rotated) = (covariance.eigenbasis().unwrap(), gradient.clone());

@@ -8,7 +8,7 @@ use super::adam::{Parameters, Step};
 use super::eigenbasis::{Eigenbasis, Rotation};
 use super::weights::{Weights, joins_neurons, place_in_head};
 use crate::game::Side;
-use crate::gomoku::flags::{Arm, Knights, Leap};
+use crate::gomoku::flags::{Arm, ContextParts, Knights, Leap, LineClass, LineContext};
 use crate::gomoku::nnue::Bucket;
 use crate::gomoku::nnue::layout::{Shape, pair_index};
 use crate::simd::{Floats, Row, Widest, with_instructions};
@@ -40,6 +40,8 @@ enum Trait {
     AtLeast(usize, Side, u8),
     /// Just these stones at this leap.
     Knights(usize, usize),
+    /// One view of the contexts that are alike in one of the ways of [`likenesses`].
+    Context(usize, usize, ContextParts),
     /// This place in the heads of all buckets.
     Buckets(usize),
     /// This place in the heads of one phase of the game.
@@ -51,7 +53,7 @@ enum Trait {
 }
 
 /// The first factors are the rows' own, one for each, and the shared ones follow. All those of the
-/// longer leaps and of the buckets come last and in their order, since older checkpoints lack them.
+/// longer leaps, the contexts and the buckets come last and in their order, since older checkpoints lack them.
 pub(super) struct Factors {
     /// For each row, its factors.
     of_row: Vec<Vec<u32>>,
@@ -87,6 +89,31 @@ fn traits_of(arms: [Arm; 2]) -> [Trait; 6] {
     };
     let [a, b] = arms.map(|arm| Trait::Arm(arm.index()));
     [up_to(Side::First), up_to(Side::Second), inner(2), inner(3), a, b]
+}
+
+/// A context, with more or less of it left out.
+fn likenesses(whole: ContextParts) -> impl Iterator<Item = ContextParts> {
+    let ContextParts { class, grade, counts, opposition } = whole;
+    // Of a class only the kind of threat, and of the counts only the highest grade among them.
+    let threat =
+        [LineClass::OpenThree, LineClass::Four].partition_point(|&it| it as usize <= class);
+    let highest = [counts.iter().rposition(|&count| count > 0).map_or(0, |it| it + 1), 0, 0];
+    [
+        (class, grade, counts, opposition),
+        (class, grade, counts, 0),
+        (class, 0, counts, 0),
+        (class, grade, [0; 3], opposition),
+        (class, 0, [0; 3], opposition),
+        (class, 0, highest, opposition),
+        (class, grade, highest, 0),
+        (class, 0, highest, 0),
+        (threat, grade, counts, 0),
+        (threat, 0, counts, 0),
+        (threat, 0, highest, opposition),
+        (threat, 0, [0; 3], opposition),
+    ]
+    .map(|(class, grade, counts, opposition)| ContextParts { class, grade, counts, opposition })
+    .into_iter()
 }
 
 impl Factors {
@@ -130,6 +157,15 @@ impl Factors {
                 for shared in Side::BOTH.into_iter().flat_map(at_least).chain([own]) {
                     for block in 0..shape.blocks() {
                         link(shape.long_knights(leap, knights) + block, shared, block);
+                    }
+                }
+            }
+        }
+        for (context, parts) in LineContext::all().enumerate() {
+            for (view, row) in shape.context_embeddings(context).into_iter().enumerate() {
+                for (way, like) in likenesses(parts).enumerate() {
+                    for block in 0..shape.blocks() {
+                        link(row + block, Trait::Context(view, way, like), block);
                     }
                 }
             }

@@ -14,6 +14,7 @@ mod factors;
 mod loader;
 mod loss;
 mod model;
+mod slots;
 mod targets;
 #[cfg(test)]
 mod tests;
@@ -46,6 +47,9 @@ const STEPS_PER_EPOCH: usize = 2000;
 const DISTILLED_SAMPLES: usize = 1 << 17;
 /// The most gradients, each of two chunks, from which the eigenbasis is found.
 const COVARIANCE_GRADIENTS: usize = 128;
+/// The samples of so many chunks are sorted by bucket. A chunk then needs only a few heads, which
+/// stay in the processor's cache.
+const SORTED_CHUNKS: usize = 8;
 
 pub(crate) struct Training<'a> {
     pub(crate) dataset: &'a Dataset,
@@ -143,13 +147,13 @@ impl Training<'_> {
         if self.base.is_none() {
             descent.parameters = descent.factors.random(&mut rng_for(seed, 0));
         }
-        descent.precondition(&shuffled(&mut samples.clone(), &mut rng_for(seed, 0)));
+        descent.precondition(&shuffled(self.dataset, &mut samples.clone(), &mut rng_for(seed, 0)));
         let done = checkpoint.read(&mut descent.parameters)?;
         descent.factors.sum(&descent.parameters, &mut descent.net.weights);
         let mut saved = Instant::now();
         for epoch in (done / steps_per_epoch + 1).min(epochs)..=epochs {
             let (mut samples, mut loss) = (samples.clone(), Loss::default());
-            let order = shuffled(&mut samples, &mut rng_for(seed, epoch));
+            let order = shuffled(self.dataset, &mut samples, &mut rng_for(seed, epoch));
             let steps = ((epoch - 1) * steps_per_epoch + 1..).zip(order.chunks(chunks_per_batch));
             let steps: Vec<_> = steps.filter(|&(step, _)| step > done).collect();
             progress.begin(&format!("epoch {epoch} of {epochs}"), steps.len());
@@ -192,7 +196,7 @@ impl Training<'_> {
         }
         let (rng, mut samples) = (&mut rng_for(self.seed, 0), samples.clone());
         let mut descent = Descent::new(self, base.reshaped(self.shape, rng), CHUNKS_PER_BATCH);
-        let (teacher, mut order) = (Net::new(base), shuffled(&mut samples, rng));
+        let (teacher, mut order) = (Net::new(base), shuffled(self.dataset, &mut samples, rng));
         order.truncate(DISTILLED_SAMPLES / CHUNK);
         let steps = order.len().div_ceil(CHUNKS_PER_BATCH);
         self.progress.begin(&format!("fitting width {}", self.shape.width()), steps);
@@ -214,9 +218,16 @@ impl Training<'_> {
 }
 
 /// Every sample once, in random order.
-fn shuffled<'a>(samples: &'a mut ByRule, rng: &mut impl rand::Rng) -> Vec<Chunk<'a>> {
+fn shuffled<'a>(
+    dataset: &Dataset,
+    samples: &'a mut ByRule,
+    rng: &mut impl rand::Rng,
+) -> Vec<Chunk<'a>> {
     for samples in &mut *samples {
         samples.shuffle(rng);
+        for some in samples.chunks_mut(SORTED_CHUNKS * CHUNK) {
+            some.sort_by_cached_key(|&index| dataset.bucket_of(index).index());
+        }
     }
     let mut order = chunks(samples);
     order.shuffle(rng);

@@ -3,57 +3,48 @@
 #![allow(clippy::inline_always, reason = "only inlined code gets the wider instructions")]
 
 use super::dense::{self, add_scaled, dot};
-use super::weights::Weights;
+use super::slots::{RuleWeights, Slots};
 use crate::game::Side;
-use crate::gomoku::Rule;
 use crate::gomoku::flags::{Cell, CellSet};
-use crate::gomoku::nnue::layout::{CELL_LIMIT, Embeddings, ONE, POOLING, QUERIES, Role, Shape};
-use crate::gomoku::nnue::{Bucket, FEATURES_OF_A_CELL, Feature, Input};
+use crate::gomoku::nnue::layout::{
+    ALL_QUERIES, CELL_LIMIT, FORCING_POOLING, ONE, POOLING, POOLS, QUERIES, Role, Shape,
+};
+use crate::gomoku::nnue::{Bucket, FEATURES_OF_A_CELL, Input};
 use crate::simd::{Floats, Row};
 use std::ops::Range;
 
 const CLIP: f32 = CELL_LIMIT as f32 / ONE as f32;
-const NO_SLOT: u32 = u32::MAX;
 /// The most rows in both views of a cell.
 const MOST_ROWS: usize = 2 * Shape::MOST_BLOCKS;
 
-/// The weights, as one rule uses them.
-#[derive(Clone, Copy)]
-pub(super) struct RuleWeights<'a> {
-    pub(super) weights: &'a Weights,
-    pub(super) rule: Rule,
-    /// For each feature.
-    pub(super) embeddings: &'a [Embeddings],
+/// A cell, with the first rows of its features' vectors.
+type Summands = (Cell, [u32; FEATURES_OF_A_CELL]);
+
+/// One side's forcing cells in the latest position.
+#[derive(Default)]
+struct Threats {
+    /// Each with the first rows of its contexts' vectors.
+    cells: Vec<(Summands, [u32; 4])>,
+    /// Their clipped vectors, with the owner's view first.
+    activations: Vec<Row>,
 }
 
-/// The working memory for some positions under one rule, and their summed gradient.
-///
-/// Those positions have only a fraction of all features. Each gets a slot when it is first met, so
-/// that the vectors in use lie close together in the cache. Heads get theirs in the same way.
+/// The working memory for some positions under one rule.
 #[derive(Default)]
 pub(super) struct Model {
-    /// By feature.
-    slots: Vec<u32>,
-    /// By slot.
-    features: Vec<Feature>,
-    /// By slot: Black's view, and then White's.
-    vectors: Vec<Row>,
-    vector_gradients: Vec<Row>,
-    /// By a head's slot.
-    head_kinds: Vec<(Role, Bucket)>,
-    heads: Vec<Row>,
-    head_gradients: Vec<Row>,
-
+    pub(super) slots: Slots,
     /// The rows of the latest position's head.
     head: Range<usize>,
-    /// The latest position's cells, with the first rows of their features' vectors.
-    cells: Vec<(Cell, [u32; FEATURES_OF_A_CELL])>,
-    /// Their clipped vectors. Here and in the neurons below, the mover's view comes first.
+    /// The latest position's cells.
+    cells: Vec<Summands>,
+    /// Their clipped vectors, with the mover's view first.
     activations: Vec<Row>,
-    pooled: [Row; MOST_ROWS],
+    /// The mover's, and then the opponent's.
+    threats: [Threats; 2],
+    pooled: [[Row; MOST_ROWS]; POOLS],
     hidden: [Row; 1],
     deep: [Row; 1],
-    queries: [Row; QUERIES * MOST_ROWS],
+    queries: [[Row; MOST_ROWS]; ALL_QUERIES],
     /// Each cell's dot product with each query, and later its gradient.
     products: Vec<[f32; QUERIES]>,
     /// The policy's logit for each choice. The caller turns them into their gradient.
@@ -61,53 +52,6 @@ pub(super) struct Model {
 }
 
 impl Model {
-    /// Forgets the gradient, and the vectors, which the next weights will change.
-    pub(super) fn begin(&mut self, weights: RuleWeights<'_>) {
-        self.features.drain(..).for_each(|feature| self.slots[feature.index()] = NO_SLOT);
-        self.slots.resize(weights.embeddings.len(), NO_SLOT);
-        self.vectors.clear();
-        self.vector_gradients.clear();
-        self.head_kinds.clear();
-        self.heads.clear();
-        self.head_gradients.clear();
-        self.products.resize(Cell::COUNT, [0.0; QUERIES]);
-    }
-
-    /// The first row of a feature's vector.
-    #[inline(always)]
-    fn vector_of(&mut self, v: impl Floats, weights: RuleWeights<'_>, feature: Feature) -> u32 {
-        if self.slots[feature.index()] == NO_SLOT {
-            self.slots[feature.index()] = self.vectors.len() as u32;
-            self.features.push(feature);
-            for view in &weights.embeddings[feature.index()] {
-                for block in 0..weights.weights.shape.blocks() {
-                    let mut sum = v.splat(0.0);
-                    for row in view.iter().flatten() {
-                        sum = v.plus(sum, v.load_row(&weights.weights.rows[row + block]));
-                    }
-                    self.vectors.push(v.store_row(sum));
-                    self.vector_gradients.push(Row::ZERO);
-                }
-            }
-        }
-        self.slots[feature.index()]
-    }
-
-    /// The rows of a head, which are the sums of its role's and its bucket's.
-    #[inline(always)]
-    fn head_of(&mut self, v: impl Floats, weights: &Weights, kind: (Role, Bucket)) -> Range<usize> {
-        let (shape, rows) = (weights.shape, weights.shape.rows_of_a_head());
-        if let Some(slot) = self.head_kinds.iter().position(|&known| known == kind) {
-            return slot * rows..(slot + 1) * rows;
-        }
-        let first = self.heads.len();
-        self.head_kinds.push(kind);
-        self.heads.extend(&weights.rows[shape.head_of(kind.0)]);
-        add_scaled(v, &mut self.heads[first..], 1.0, &weights.rows[shape.head_offsets(kind.1)]);
-        self.head_gradients.resize(first + rows, Row::ZERO);
-        first..first + rows
-    }
-
     /// The log-odds that the mover wins.
     #[inline(always)]
     pub(super) fn value(
@@ -118,43 +62,79 @@ impl Model {
         mover: Side,
         bucket: Bucket,
     ) -> f32 {
-        self.head = self.head_of(v, weights.weights, (Role::of(weights.rule, mover), bucket));
+        self.head = self.slots.head_of(v, weights.weights, (Role::of(weights.rule, mover), bucket));
         let shape = weights.weights.shape;
         let (rows, layers) = (2 * shape.blocks(), shape.head());
-        self.cells.clear();
-        for &(cell, features) in &input.cells {
-            let mut firsts = [0; FEATURES_OF_A_CELL];
-            for (first, feature) in firsts.iter_mut().zip(features) {
-                *first = self.vector_of(v, weights, feature);
-            }
-            self.cells.push((cell, firsts));
-        }
-        if self.activations.len() < self.cells.len() * rows {
-            self.activations.resize(self.cells.len() * rows, Row::ZERO);
-        }
-        for row in 0..rows {
-            let vectors = self.vectors.get(stored_row(row, shape, mover)..).unwrap_or_default();
-            let mut squares = v.splat(0.0);
-            for ((_, firsts), activations) in
-                self.cells.iter().zip(self.activations.chunks_exact_mut(rows))
-            {
-                let mut sum = v.load_row(&vectors[firsts[0] as usize]);
-                for &first in &firsts[1..] {
-                    sum = v.plus(sum, v.load_row(&vectors[first as usize]));
-                }
-                let clipped = v.clamp(sum, CLIP);
-                squares = v.plus_product(squares, clipped, clipped);
-                activations[row] = v.store_row(clipped);
-            }
-            self.pooled[row] = v.store_row(v.times(squares, v.splat(1.0 / POOLING as f32)));
-        }
-        let (head, mut value) = (&self.heads[self.head.clone()], [Row::ZERO]);
-        dense::forward(v, head, &layers.hidden, &self.pooled[..rows], &mut self.hidden);
+        self.find_summands(input, mover, rows);
+        self.slots.fill(v, weights);
+        self.pool(v, shape, mover);
+        let (head, mut value) = (&self.slots.heads[self.head.clone()], [Row::ZERO]);
+        let pooled = &self.pooled.as_flattened()[..POOLS * rows];
+        dense::forward(v, head, &layers.hidden, pooled, &mut self.hidden);
         relu(v, &mut self.hidden);
         dense::forward(v, head, &layers.deep, &self.hidden, &mut self.deep);
         relu(v, &mut self.deep);
         dense::forward(v, head, &layers.value, &self.deep, &mut value);
         value[0].0[0]
+    }
+
+    #[inline(always)]
+    fn find_summands(&mut self, input: &Input, mover: Side, rows: usize) {
+        self.cells.resize(input.cells.len(), Summands::default());
+        for (summands, (cell, features)) in self.cells.iter_mut().zip(&input.cells) {
+            summands.0 = *cell;
+            for (first, &feature) in summands.1.iter_mut().zip(features) {
+                *first = self.slots.vector_of(feature, rows);
+            }
+        }
+        make_room(&mut self.activations, self.cells.len() * rows);
+        for (threats, owner) in self.threats.iter_mut().zip([mover, !mover]) {
+            threats.cells.clear();
+            for &(index, contexts) in &input.threats[owner] {
+                let contexts = contexts.map(|context| self.slots.vector_of(context, rows));
+                threats.cells.push((self.cells[index], contexts));
+            }
+            make_room(&mut threats.activations, threats.cells.len() * rows);
+        }
+    }
+
+    /// Sets the activations, and the sums of their squares.
+    #[inline(always)]
+    fn pool(&mut self, v: impl Floats, shape: Shape, mover: Side) {
+        let (rows, vectors) = (2 * shape.blocks(), &self.slots.vectors[..]);
+        let pooled = self.pooled.as_flattened_mut();
+        // Both views of a block are done together, since they share their look-ups.
+        for block in 0..shape.blocks() {
+            let (pair, mut squares) = ([block, shape.blocks() + block], [v.splat(0.0); 2]);
+            let stored = pair.map(|row| stored_row(row, shape, mover));
+            for ((_, firsts), activations) in
+                self.cells.iter().zip(self.activations.chunks_exact_mut(rows))
+            {
+                for (view, squares) in squares.iter_mut().enumerate() {
+                    let clipped = v.clamp(sum_of(v, vectors, firsts, stored[view]), CLIP);
+                    *squares = v.plus_product(*squares, clipped, clipped);
+                    activations[pair[view]] = v.store_row(clipped);
+                }
+            }
+            for (row, squares) in pair.into_iter().zip(squares) {
+                pooled[row] = v.store_row(v.times(squares, v.splat(1.0 / POOLING as f32)));
+            }
+        }
+        for (pool, (threats, owner)) in (1..).zip(self.threats.iter_mut().zip([mover, !mover])) {
+            for row in 0..rows {
+                let (stored, mut squares) = (stored_row(row, shape, owner), v.splat(0.0));
+                for (((_, firsts), contexts), activations) in
+                    threats.cells.iter().zip(threats.activations.chunks_exact_mut(rows))
+                {
+                    let own = sum_of(v, vectors, firsts, stored);
+                    let clipped = v.clamp(v.plus(own, sum_of(v, vectors, contexts, row)), CLIP);
+                    squares = v.plus_product(squares, clipped, clipped);
+                    activations[row] = v.store_row(clipped);
+                }
+                let scaled = v.times(squares, v.splat(1.0 / FORCING_POOLING as f32));
+                pooled[pool * rows + row] = v.store_row(scaled);
+            }
+        }
     }
 
     /// Sets [`policy`](Self::policy) for the position of the last [`value`](Self::value).
@@ -167,21 +147,22 @@ impl Model {
     ) {
         let shape = weights.weights.shape;
         let (rows, around) = (2 * shape.blocks(), choices.widened());
-        let queries = &mut self.queries[..QUERIES * rows];
-        dense::forward(
-            v,
-            &self.heads[self.head.clone()],
-            &shape.head().query,
-            &self.hidden,
-            queries,
-        );
-        self.products.fill([0.0; QUERIES]);
+        let queries = &mut self.queries.as_flattened_mut()[..ALL_QUERIES * rows];
+        let head = &self.slots.heads[self.head.clone()];
+        dense::forward(v, head, &shape.head().query, &self.hidden, queries);
+        self.products.clear();
+        self.products.resize(Cell::COUNT, [0.0; QUERIES]);
         for (&(cell, _), activations) in self.cells.iter().zip(self.activations.chunks_exact(rows))
         {
             if around.contains(cell) {
                 for (query, product) in self.products[cell.index()].iter_mut().enumerate() {
                     *product = dot(v, activations, &queries[query * rows..]);
                 }
+            }
+        }
+        for (query, threats) in (QUERIES..).zip(&self.threats) {
+            for (cell, activations) in threats.each(rows) {
+                self.products[cell.index()][0] += dot(v, activations, &queries[query * rows..]);
             }
         }
         self.policy.clear();
@@ -206,41 +187,96 @@ impl Model {
         let shape = weights.weights.shape;
         let (rows, layers) = (2 * shape.blocks(), shape.head());
         let [mut of_value, mut of_deep, mut of_hidden] = [[Row::ZERO]; 3];
-        let mut of_pooled = [Row::ZERO; MOST_ROWS];
+        let mut of_pooled = [Row::ZERO; POOLS * MOST_ROWS];
+        let of_pooled = &mut of_pooled[..POOLS * rows];
         let around = choices.map(CellSet::widened).unwrap_or_default();
         if let Some(choices) = choices {
-            let of_queries = &self.query_gradient(v, rows, choices, &around)[..QUERIES * rows];
-            let head =
-                (&self.heads[self.head.clone()], &mut self.head_gradients[self.head.clone()]);
+            let of_queries = &self.query_gradient(v, rows, choices, &around)[..ALL_QUERIES * rows];
+            let Slots { heads, head_gradients, .. } = &mut self.slots;
+            let head = (&heads[self.head.clone()], &mut head_gradients[self.head.clone()]);
             dense::backward(v, head, &layers.query, (&self.hidden, &mut of_hidden), of_queries);
         }
-        let (head, of_head) =
-            (&self.heads[self.head.clone()], &mut self.head_gradients[self.head.clone()]);
+        let Slots { heads, head_gradients, .. } = &mut self.slots;
+        let (head, of_head) = (&heads[self.head.clone()], &mut head_gradients[self.head.clone()]);
         of_value[0].0[0] = value_gradient;
         dense::backward(v, (head, of_head), &layers.value, (&self.deep, &mut of_deep), &of_value);
         through_relu(v, &self.deep, &mut of_deep);
         dense::backward(v, (head, of_head), &layers.deep, (&self.hidden, &mut of_hidden), &of_deep);
         through_relu(v, &self.hidden, &mut of_hidden);
-        let pooled = (&self.pooled[..rows], &mut of_pooled[..rows]);
+        let pooled = (&self.pooled.as_flattened()[..POOLS * rows], &mut *of_pooled);
         dense::backward(v, (head, of_head), &layers.hidden, pooled, &of_hidden);
+        self.back_through_cells(v, shape, mover, of_pooled, &around);
+        self.back_through_threats(v, shape, mover, of_pooled, &around);
+    }
 
-        for (row, of_pooled) in of_pooled[..rows].iter().enumerate() {
-            let of_squares = v.times(v.load_row(of_pooled), v.splat(2.0 / POOLING as f32));
-            let stored = stored_row(row, shape, mover);
-            for ((cell, firsts), activations) in
+    /// The cells `around` the choices also have a gradient from the policy.
+    #[inline(always)]
+    fn back_through_cells(
+        &mut self,
+        v: impl Floats,
+        shape: Shape,
+        mover: Side,
+        of_pooled: &[Row],
+        around: &CellSet,
+    ) {
+        let (rows, queries) = (2 * shape.blocks(), self.queries.as_flattened());
+        let of_vectors = &mut self.slots.vector_gradients[..];
+        for block in 0..shape.blocks() {
+            let pair = [block, shape.blocks() + block];
+            let (stored, scale) =
+                (pair.map(|row| stored_row(row, shape, mover)), 2.0 / POOLING as f32);
+            let of_squares = [
+                v.times(v.load_row(&of_pooled[pair[0]]), v.splat(scale)),
+                v.times(v.load_row(&of_pooled[pair[1]]), v.splat(scale)),
+            ];
+            for (&(cell, firsts), activations) in
                 self.cells.iter().zip(self.activations.chunks_exact(rows))
             {
-                let activation = v.load_row(&activations[row]);
-                let mut gradient = v.times(of_squares, activation);
-                if around.contains(*cell) {
-                    for (query, &of_product) in self.products[cell.index()].iter().enumerate() {
-                        let query = v.load_row(&self.queries[query * rows + row]);
-                        gradient = v.plus_product(gradient, v.splat(of_product), query);
+                for (view, row) in pair.into_iter().enumerate() {
+                    let activation = v.load_row(&activations[row]);
+                    let mut gradient = v.times(of_squares[view], activation);
+                    if around.contains(cell) {
+                        for (query, &of_product) in self.products[cell.index()].iter().enumerate() {
+                            let query = v.load_row(&queries[query * rows + row]);
+                            gradient = v.plus_product(gradient, v.splat(of_product), query);
+                        }
                     }
+                    let gradient = v.where_unclamped(activation, CLIP, gradient);
+                    add_to_each(v, of_vectors, &firsts, stored[view], gradient);
                 }
-                let gradient = v.where_unclamped(activation, CLIP, gradient);
-                for &first in firsts {
-                    v.add_to_row(&mut self.vector_gradients[first as usize + stored], gradient);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn back_through_threats(
+        &mut self,
+        v: impl Floats,
+        shape: Shape,
+        mover: Side,
+        of_pooled: &[Row],
+        around: &CellSet,
+    ) {
+        let (rows, queries) = (2 * shape.blocks(), self.queries.as_flattened());
+        let of_vectors = &mut self.slots.vector_gradients[..];
+        for (index, (threats, owner)) in self.threats.iter().zip([mover, !mover]).enumerate() {
+            for row in 0..rows {
+                let of_pooled = v.load_row(&of_pooled[(1 + index) * rows + row]);
+                let of_squares = v.times(of_pooled, v.splat(2.0 / FORCING_POOLING as f32));
+                let query = v.load_row(&queries[(QUERIES + index) * rows + row]);
+                let stored = stored_row(row, shape, owner);
+                for (((cell, firsts), contexts), activations) in
+                    threats.cells.iter().zip(threats.activations.chunks_exact(rows))
+                {
+                    let activation = v.load_row(&activations[row]);
+                    let mut gradient = v.times(of_squares, activation);
+                    if around.contains(*cell) {
+                        let of_product = v.splat(self.products[cell.index()][0]);
+                        gradient = v.plus_product(gradient, of_product, query);
+                    }
+                    let gradient = v.where_unclamped(activation, CLIP, gradient);
+                    add_to_each(v, of_vectors, firsts, stored, gradient);
+                    add_to_each(v, of_vectors, contexts, row, gradient);
                 }
             }
         }
@@ -254,12 +290,12 @@ impl Model {
         rows: usize,
         choices: &CellSet,
         around: &CellSet,
-    ) -> [Row; QUERIES * MOST_ROWS] {
+    ) -> [Row; ALL_QUERIES * MOST_ROWS] {
         self.products.fill([0.0; QUERIES]);
         for (choice, gradient) in choices.iter().zip(&self.policy) {
             each_term(choice, |cell, query| self.products[cell.index()][query] += gradient);
         }
-        let mut of_queries = [Row::ZERO; QUERIES * MOST_ROWS];
+        let mut of_queries = [Row::ZERO; ALL_QUERIES * MOST_ROWS];
         for (&(cell, _), activations) in self.cells.iter().zip(self.activations.chunks_exact(rows))
         {
             if around.contains(cell) {
@@ -268,36 +304,49 @@ impl Model {
                 }
             }
         }
+        for (query, threats) in (QUERIES..).zip(&self.threats) {
+            for (cell, activations) in threats.each(rows) {
+                let of_product = self.products[cell.index()][0];
+                add_scaled(v, &mut of_queries[query * rows..], of_product, activations);
+            }
+        }
         of_queries
-    }
-
-    /// Adds the gradient since [`begin`](Self::begin) to that of the network's rows.
-    #[inline(always)]
-    pub(super) fn add_gradient_to(
-        &self,
-        v: impl Floats,
-        weights: RuleWeights<'_>,
-        total: &mut [Row],
-    ) {
-        let shape = weights.weights.shape;
-        let views = self.features.iter().flat_map(|&feature| &weights.embeddings[feature.index()]);
-        for (view, gradient) in views.zip(self.vector_gradients.chunks_exact(shape.blocks())) {
-            for &row in view.iter().flatten() {
-                add_scaled(v, &mut total[row..], 1.0, gradient);
-            }
-        }
-        let gradients = self.head_gradients.chunks_exact(shape.rows_of_a_head());
-        for (&(role, bucket), gradient) in self.head_kinds.iter().zip(gradients) {
-            for rows in [shape.head_of(role), shape.head_offsets(bucket)] {
-                add_scaled(v, &mut total[rows], 1.0, gradient);
-            }
-        }
     }
 }
 
-/// A row's place in a feature's vector, given its place with the mover's view first.
-fn stored_row(row: usize, shape: Shape, mover: Side) -> usize {
-    (row + mover as usize * shape.blocks()) % (2 * shape.blocks())
+impl Threats {
+    /// Each cell with its activations.
+    #[inline(always)]
+    fn each(&self, rows: usize) -> impl Iterator<Item = (Cell, &[Row])> {
+        self.cells.iter().map(|&((cell, _), _)| cell).zip(self.activations.chunks_exact(rows))
+    }
+}
+
+fn make_room(rows: &mut Vec<Row>, count: usize) {
+    rows.resize(rows.len().max(count), Row::ZERO);
+}
+
+/// The sum of one row of some vectors.
+#[inline(always)]
+fn sum_of<V: Floats>(v: V, vectors: &[Row], firsts: &[u32], row: usize) -> V::Lanes {
+    let mut sum = v.load_row(&vectors[firsts[0] as usize + row]);
+    for &first in &firsts[1..] {
+        sum = v.plus(sum, v.load_row(&vectors[first as usize + row]));
+    }
+    sum
+}
+
+/// Adds to one row of some vectors.
+#[inline(always)]
+fn add_to_each<V: Floats>(v: V, vectors: &mut [Row], firsts: &[u32], row: usize, added: V::Lanes) {
+    for &first in firsts {
+        v.add_to_row(&mut vectors[first as usize + row], added);
+    }
+}
+
+/// A row's place in a feature's vector, given its place with the view of `side` first.
+fn stored_row(row: usize, shape: Shape, side: Side) -> usize {
+    (row + side as usize * shape.blocks()) % (2 * shape.blocks())
 }
 
 /// Visits the cells and queries whose dot products add up to a move's logit.

@@ -12,7 +12,8 @@ use super::weights::Weights;
 use crate::game::{Game, Outcome, Side};
 use crate::gomoku::flags::{Arm, Cell, CellSet, Flags};
 use crate::gomoku::nnue::layout::{BLOCK, ONE, Shape, pair_index};
-use crate::gomoku::nnue::{Accumulator, Evaluator, Input, Network};
+use crate::gomoku::nnue::{Accumulator, EmptyBoard, Evaluator, Input, Network};
+use crate::gomoku::samples::check_positions;
 use crate::gomoku::search::Bound;
 use crate::gomoku::{Point, Position, Rule, Size};
 use crate::lab::games::rng_for;
@@ -23,6 +24,8 @@ use rand::RngExt;
 
 /// Quiet moves, so that each is a choice among all the cells near a stone.
 const MOVES: &str = "h8 i9 g9 i7 i8 j8 h10 k9";
+/// Before the last move, each side can make an open three on j8.
+const CROSSING: &str = "h8 j9 i8 j10 c3";
 const EVEN: Score = Score::Estimate(0);
 
 /// A game of those moves with these scores, which has no result.
@@ -58,7 +61,7 @@ fn random_weights(width: usize) -> Weights {
     factors.descend(&mut parameters, &mut weights.rows, Step::new(1, 0.0), 1);
     factors.sum(&parameters, &mut weights);
     // A bucket's row is the sum of four factors, and should be no larger than one.
-    let offsets = &mut weights.rows[weights.shape.end_of_leaps()..];
+    let offsets = &mut weights.rows[weights.shape.end_of_contexts()..];
     offsets.iter_mut().flat_map(|row| &mut row.0).for_each(|weight| *weight /= 4.0);
     weights
 }
@@ -68,7 +71,7 @@ fn outputs(weights: &Weights, dataset: &Dataset, rule: Rule) -> Vec<f32> {
     let (net, mut model, mut input) =
         (Net::new(weights.clone()), Model::default(), Input::default());
     let (sample, choices) = dataset.unpack(0, &mut input);
-    model.begin(net.under(rule));
+    model.slots.begin(net.under(rule));
     let value = model.value(Baseline, net.under(rule), &input, sample.mover, sample.bucket);
     model.set_policy(Baseline, net.under(rule), &choices);
     [vec![value], model.policy].concat()
@@ -85,7 +88,7 @@ fn assert_near(found: &[f32], expected: &[f32], tolerance: f32) {
 #[test]
 fn the_gradient_predicts_the_change_in_the_loss() {
     const STEP: f32 = 2e-4;
-    let dataset = dataset(&scored(Rule::Renju, &[Score::Estimate(400); 6]), &[]);
+    let dataset = dataset(&game(Rule::Renju, CROSSING, &[Score::Estimate(400); 5]), &[]);
     let (mut net, batch) = (Net::new(random_weights(64)), [(Rule::Renju, &[0][..])]);
     let (mut batches, mut gradient) =
         (Batches::new(&dataset, 1), vec![Row::ZERO; net.weights.rows.len()]);
@@ -132,8 +135,9 @@ fn the_integer_network_agrees_with_the_model() {
         for weight in weights.rows.iter_mut().flat_map(|row| &mut row.0) {
             *weight = (*weight * ONE as f32).round() / ONE as f32;
         }
-        // In the last Black can make a four, so it is in another bucket.
-        let positions = [(MOVES, 4), (MOVES, 5), ("h1 i4 h2 j2 h3 k4", 5)];
+        // In the third Black can make a four, so it is in another bucket. In the last both sides'
+        // forcing cells share lines.
+        let positions = [(MOVES, 4), (MOVES, 5), ("h1 i4 h2 j2 h3 k4", 5), (CROSSING, 4)];
         for (rule, (moves, stones)) in
             Rule::ALL.iter().flat_map(|&rule| positions.map(|p| (rule, p)))
         {
@@ -158,6 +162,22 @@ fn the_integer_network_agrees_with_the_model() {
             assert_near(&found, &outputs(&weights, &dataset, rule), 0.15);
         }
     }
+}
+
+#[test]
+fn training_finds_the_forcing_cells_that_the_flags_hold() {
+    let (mut input, mut found) = (Input::default(), 0);
+    check_positions(Size::new(9, 9).unwrap(), Rule::ALL, 4, 50, |position| {
+        let (board, flags) =
+            (EmptyBoard::new(position.size(), position.rule()), Flags::new(&position, 0));
+        input.set(&board, position.stones().map(|(point, side)| (point.into(), side)));
+        for side in Side::BOTH {
+            let cells = input.threats[side].iter().map(|&(index, _)| input.cells[index].0);
+            assert!(cells.eq(flags.forcing(side).iter()), "{position:?}");
+            found += input.threats[side].len();
+        }
+    });
+    assert!(found > 1000, "{found}");
 }
 
 #[test]

@@ -1,8 +1,6 @@
 //! A network's weights in floating point, and the way to and from its file.
 
-use crate::gomoku::nnue::layout::{
-    BLOCK, HeadRows, LayerRows, ONE, QUERIES, Role, Shape, WEIGHT_ONE,
-};
+use crate::gomoku::nnue::layout::{BLOCK, HeadRows, LayerRows, ONE, Role, Shape, WEIGHT_ONE};
 use crate::gomoku::nnue::{Bucket, Network};
 use crate::simd::Row;
 use rand::RngExt;
@@ -15,21 +13,21 @@ pub(super) struct Weights {
     pub(super) rows: Vec<Row>,
 }
 
-/// The place of a row within the head of its role or bucket, if it is in one.
-pub(super) fn place_in_head(shape: Shape, row: usize) -> Option<usize> {
-    if let Some(row) = row.checked_sub(shape.end_of_leaps()) {
-        return Some(row % shape.rows_of_a_head());
+/// The layers of the head that a row is in, if any, and its place there.
+pub(super) fn place_in_head(shape: Shape, row: usize) -> Option<(HeadRows, usize)> {
+    if let Some(row) = row.checked_sub(shape.end_of_contexts()) {
+        return Some((shape.head(), row % shape.rows_of_a_head()));
     }
     let row = Some(row).filter(|&row| row < shape.end_of_roles())?;
     let place = row.checked_sub(shape.shared_rows())? % shape.rows_of_a_role();
-    (shape.shared_rows() + place).checked_sub(shape.head_of(Role::ALL[0]).start)
+    let place = (shape.shared_rows() + place).checked_sub(shape.head_of(Role::ALL[0]).start)?;
+    Some((shape.role_head(), place))
 }
 
 /// Whether a row holds weights between neurons, and not an embedding or biases.
 pub(super) fn joins_neurons(shape: Shape, row: usize) -> bool {
-    let HeadRows { hidden, deep, value, query } = shape.head();
-    let layers = [hidden, deep, value, query];
-    place_in_head(shape, row).is_some_and(|row| layers.iter().any(|l| l.weights.contains(&row)))
+    place_in_head(shape, row)
+        .is_some_and(|(head, place)| head.layers().iter().any(|it| it.weights.contains(&place)))
 }
 
 /// The stored number that stands for 1.0 in a row.
@@ -89,15 +87,18 @@ impl Weights {
             of_roles.chain(Bucket::all().map(move |bucket| shape.head_offsets(bucket)))
         };
         for (old_rows, new_rows) in heads(old).zip(heads(shape)) {
-            new.rows[new_rows].copy_from_slice(&reshaped_head(&self.rows[old_rows], old, &shares));
+            let (layers, _) = place_in_head(old, old_rows.start).expect("a head begins there");
+            let head = reshaped_head(&self.rows[old_rows], layers, old, &shares);
+            new.rows[new_rows].copy_from_slice(&head);
         }
         new
     }
 }
 
 /// The rows of a head of the shape `old`, for as many blocks as there are `shares`.
-fn reshaped_head(rows: &[Row], old: Shape, shares: &[[f32; BLOCK]]) -> Vec<Row> {
-    let HeadRows { hidden, deep, query, .. } = old.head();
+fn reshaped_head(rows: &[Row], layers: HeadRows, old: Shape, shares: &[[f32; BLOCK]]) -> Vec<Row> {
+    let HeadRows { hidden, deep, query, .. } = layers;
+    let [inputs, outputs] = [hidden.inputs, query.biases.len()].map(|rows| rows / old.blocks());
     // Each new block of so many views: the old block that it copies, and its shares.
     let blocks = |views: usize| {
         let of_view = move |view| {
@@ -109,15 +110,15 @@ fn reshaped_head(rows: &[Row], old: Shape, shares: &[[f32; BLOCK]]) -> Vec<Row> 
     let neurons = |layer: &LayerRows| rows[layer.weights.clone()].chunks(layer.inputs);
     let mut head = Vec::new();
     for neuron in neurons(&hidden) {
-        head.extend(blocks(2).map(|(block, shares)| scaled(&neuron[block], shares)));
+        head.extend(blocks(inputs).map(|(block, shares)| scaled(&neuron[block], shares)));
     }
     head.extend(&rows[hidden.biases.clone()]);
     head.extend(&rows[deep.weights.start..query.weights.start]);
-    for (block, shares) in blocks(2 * QUERIES) {
+    for (block, shares) in blocks(outputs) {
         let weights = rows[query.weights.start + block * BLOCK..].iter().zip(shares);
         head.extend(weights.map(|(row, &share)| scaled(row, &[share; BLOCK])));
     }
     let biases = &rows[query.biases];
-    head.extend(blocks(2 * QUERIES).map(|(block, shares)| scaled(&biases[block], shares)));
+    head.extend(blocks(outputs).map(|(block, shares)| scaled(&biases[block], shares)));
     head
 }

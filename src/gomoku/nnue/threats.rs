@@ -1,0 +1,105 @@
+//! The second look at the forcing cells, with the contexts of their lines added to their vectors.
+//!
+//! One stone can change the context of a cell far away, and there are only about a dozen forcing
+//! cells. So this is not incremental.
+#![allow(clippy::inline_always, reason = "only inlined code gets the wider instructions")]
+
+use super::Feature;
+use super::evaluator::Vector;
+use super::layout::{BLOCK, CELL_LIMIT, NEURON_LIMIT};
+use crate::game::Side;
+use crate::gomoku::flags::{Cell, Flags, ForcingCells};
+use crate::simd::{Block, Blocks};
+
+/// Where the vectors are: each feature's, each version's, and which version each cell has.
+#[derive(Clone, Copy)]
+pub(super) struct Sources<'a> {
+    pub(super) features: &'a [Vector],
+    pub(super) versions: &'a [Vector],
+    pub(super) latest: &'a [u16; Cell::COUNT],
+}
+
+/// In every vector here, the view of the side that has the forcing move comes first.
+pub(super) struct Threats {
+    cells: ForcingCells,
+    /// For each side, the clipped vectors of its forcing cells, block by block.
+    activations: [Vec<Vector>; 2],
+}
+
+impl Threats {
+    /// With room for `blocks` in all.
+    pub(super) fn new(blocks: usize) -> Self {
+        let activations = Side::BOTH.map(|_| Vec::with_capacity(blocks));
+        Self { cells: ForcingCells::default(), activations }
+    }
+
+    /// Looks at a position. For the mover's cells and then the opponent's, it writes the sums of
+    /// the squares to `pooled`: the blocks of the owner's view, and then those of the other's.
+    #[inline(always)]
+    pub(super) fn set(
+        &mut self,
+        v: impl Blocks,
+        blocks: usize,
+        (flags, mover): (&Flags, Side),
+        sources: Sources<'_>,
+        pooled: &mut [Block],
+    ) {
+        let mut either = *flags.forcing(mover);
+        either |= *flags.forcing(!mover);
+        self.cells.set(v, &either, |cell| flags.at(cell));
+        for (owner, pooled) in [mover, !mover].into_iter().zip(pooled.chunks_exact_mut(2 * blocks))
+        {
+            let (count, activations) = (self.cells.of(owner).len(), &mut self.activations[owner]);
+            if activations.len() < count * blocks {
+                activations.resize(count * blocks, Vector([[0; BLOCK]; 2]));
+            }
+            for block in 0..blocks {
+                let mut sums = [v.repeat([0; 2]); 2];
+                for ((cell, contexts), activations) in
+                    self.cells.of(owner).zip(activations.chunks_exact_mut(blocks))
+                {
+                    let version = usize::from(sources.latest[cell.index()]);
+                    let own = &sources.versions[version * blocks + block].0;
+                    let mut views = [v.load(&own[owner]), v.load(&own[!owner])];
+                    for context in contexts {
+                        let feature = Feature::context(context);
+                        let added = &sources.features[feature.index() * blocks + block].0;
+                        views = [
+                            v.add(views[0], v.load(&added[0])),
+                            v.add(views[1], v.load(&added[1])),
+                        ];
+                    }
+                    for (view, sum) in sums.iter_mut().enumerate() {
+                        let clipped = v.clip(views[view], CELL_LIMIT);
+                        activations[block].0[view] = v.store(clipped);
+                        *sum = v.clip(v.add(*sum, v.square(clipped)), NEURON_LIMIT as i16);
+                    }
+                }
+                (pooled[block], pooled[blocks + block]) = (v.store(sums[0]), v.store(sums[1]));
+            }
+        }
+    }
+
+    /// Passes each forcing cell of `owner` to `visit`, with its dot product with a query.
+    #[inline(always)]
+    pub(super) fn multiply(
+        &self,
+        v: impl Blocks,
+        owner: Side,
+        query: &[Block],
+        mut visit: impl FnMut(Cell, i32),
+    ) {
+        let blocks = query.len() / 2;
+        let activations = self.activations[owner].chunks_exact(blocks);
+        for ((cell, _), activations) in self.cells.of(owner).zip(activations) {
+            let mut sum = v.multiply_pairs(v.repeat([0; 2]), v.repeat([0; 2]));
+            for (block, activation) in activations.iter().enumerate() {
+                for (view, activation) in activation.0.iter().enumerate() {
+                    let query = v.load(&query[view * blocks + block]);
+                    sum = v.add_sums(sum, v.multiply_pairs(v.load(activation), query));
+                }
+            }
+            visit(cell, v.total(sum));
+        }
+    }
+}

@@ -233,7 +233,8 @@ fn the_engine_rates_the_best_moves_and_draws_the_graph() {
         &said,
         &[
             "8 . . . . . . W X X X W",
-            "black wins | ",
+            "black wins |",
+            "# | |",
             "depth ",
             "g8 wins in 2",
             "k8 wins in 2",

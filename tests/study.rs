@@ -242,7 +242,7 @@ fn a_review_names_the_losing_move_and_the_missed_win() {
     assert_eq!((joined(&losing["marks"]), &found["losing_move"]), ("lost-game".into(), &json!(14)));
     assert_eq!((&losing["played"]["plies"], &losing["best"]["move"]), (&json!(2), &json!("l8")));
 
-    let text = Folder::with(&[("game.txt", CARELESS_GAME)]).words("review game.txt --nodes 2000");
+    let text = Folder::with(&[("game.txt", CARELESS_GAME)]).words("review game.txt --nodes 500");
     let parts = [
         "15 moves: black won",
         "black wins |",
@@ -351,7 +351,7 @@ fn an_analysis_tells_its_work_and_its_time_only_if_that_was_the_limit() {
 
 #[test]
 fn a_turning_point_is_shown_on_the_board() {
-    let text = Folder::with(&[("game.txt", CARELESS_GAME)]).words("review game.txt --nodes 2000");
+    let text = Folder::with(&[("game.txt", CARELESS_GAME)]).words("review game.txt --nodes 500");
     assert_has(&text, &["8 X . . . . . O X X X X ? . . (O) 7", "? the better one"]);
 }
 

@@ -413,7 +413,10 @@ fn under_an_early_draw_a_result_is_reported_only_if_it_comes_in_time() {
         assert!(score(empty - plies as usize, 50_000).is_forced(), "{position:?}");
         assert_eq!(score(empty, 1500), unlimited, "a game that goes on is not drawn: {position:?}");
         if plies <= 4 {
-            assert_eq!(score(empty + 1 - plies as usize, 1500), Score::Estimate(0), "{position:?}");
+            // The block of a four is played at a glance, which need not reach the draw.
+            let blocks = !winning_points(&position, !position.side_to_move()).is_empty();
+            let late = score(empty + 1 - plies as usize, 1500);
+            assert!(late == Score::Estimate(0) || (blocks && !late.is_forced()), "{position:?}");
             cut_short += 1;
         }
     });

@@ -25,7 +25,14 @@ pub(crate) trait Blocks: Instructions {
     fn repeat_four(self, four: [i16; 4]) -> Self::Words;
     /// `kept` where `x` is at most `limit` away from zero, and zero elsewhere.
     fn where_within(self, x: Self::Words, limit: i16, kept: Self::Words) -> Self::Words;
+    /// A bit for each number that is at least zero and below a positive `bound`, lowest first.
+    fn mask_below(self, x: Self::Words, bound: i16) -> u32;
+    fn absolute(self, x: Self::Words) -> Self::Words;
     fn add(self, a: Self::Words, b: Self::Words) -> Self::Words;
+    /// Takes each word for two signed bytes. A sum past their range stops at its end.
+    fn add_bytes(self, a: Self::Words, b: Self::Words) -> Self::Words;
+    /// Each word's lower byte, and its upper one, as signed numbers.
+    fn split_bytes(self, x: Self::Words) -> [Self::Words; 2];
     fn subtract(self, a: Self::Words, b: Self::Words) -> Self::Words;
     /// Each number, brought within zero and `limit`.
     fn clip(self, words: Self::Words, limit: i16) -> Self::Words;
@@ -74,8 +81,29 @@ impl Blocks for Baseline {
     }
 
     #[inline(always)]
+    fn mask_below(self, x: Block, bound: i16) -> u32 {
+        (0..x.len()).fold(0, |mask, i| mask | u32::from((0..bound).contains(&x[i])) << i)
+    }
+
+    #[inline(always)]
+    fn absolute(self, x: Block) -> Block {
+        from_fn(|i| x[i].abs())
+    }
+
+    #[inline(always)]
     fn add(self, a: Block, b: Block) -> Block {
         from_fn(|i| a[i] + b[i])
+    }
+
+    #[inline(always)]
+    fn add_bytes(self, a: Block, b: Block) -> Block {
+        let add = |a: i16, b: i16| (a as i8).saturating_add(b as i8) as u8;
+        from_fn(|i| i16::from_le_bytes([add(a[i], b[i]), add(a[i] >> 8, b[i] >> 8)]))
+    }
+
+    #[inline(always)]
+    fn split_bytes(self, x: Block) -> [Block; 2] {
+        [from_fn(|i| x[i] << 8 >> 8), from_fn(|i| x[i] >> 8)]
     }
 
     #[inline(always)]

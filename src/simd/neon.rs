@@ -27,6 +27,23 @@ intrinsics! {
         })
     }
     fn add(a: Words, b: Words) -> Words { each!(i in [0, 1, 2, 3] => vaddq_s16(a[i], b[i])) }
+    fn add_bytes(a: Words, b: Words) -> Words {
+        each!(i in [0, 1, 2, 3] => {
+            vreinterpretq_s16_s8(vqaddq_s8(vreinterpretq_s8_s16(a[i]), vreinterpretq_s8_s16(b[i])))
+        })
+    }
+    fn split_bytes(x: Words) -> [Words; 2] {
+        let lower = each!(i in [0, 1, 2, 3] => vshrq_n_s16::<8>(vshlq_n_s16::<8>(x[i])));
+        [lower, each!(i in [0, 1, 2, 3] => vshrq_n_s16::<8>(x[i]))]
+    }
+    fn absolute(x: Words) -> Words { each!(i in [0, 1, 2, 3] => vabsq_s16(x[i])) }
+    fn mask_below(x: Words, bound: i16) -> u32 {
+        let bits = transmute::<[u16; 8], uint16x8_t>([1, 2, 4, 8, 16, 32, 64, 128]);
+        u32::from_le_bytes(each!(i in [0, 1, 2, 3] => {
+            let below = vcltq_u16(vreinterpretq_u16_s16(x[i]), vdupq_n_u16(bound as u16));
+            vaddvq_u16(vandq_u16(below, bits)) as u8
+        }))
+    }
     fn subtract(a: Words, b: Words) -> Words { each!(i in [0, 1, 2, 3] => vsubq_s16(a[i], b[i])) }
     fn clip(words: Words, limit: i16) -> Words {
         let (zero, limit) = (vdupq_n_s16(0), vdupq_n_s16(limit));

@@ -23,6 +23,18 @@ intrinsics! {
     fn add(a: Halves, b: Halves) -> Halves {
         [_mm256_add_epi16(a[0], b[0]), _mm256_add_epi16(a[1], b[1])]
     }
+    fn add_bytes(a: Halves, b: Halves) -> Halves { each!(i in [0, 1] => _mm256_adds_epi8(a[i], b[i])) }
+    fn split_bytes(x: Halves) -> [Halves; 2] {
+        let lower = each!(i in [0, 1] => _mm256_srai_epi16::<8>(_mm256_slli_epi16::<8>(x[i])));
+        [lower, each!(i in [0, 1] => _mm256_srai_epi16::<8>(x[i]))]
+    }
+    fn absolute(x: Halves) -> Halves { each!(i in [0, 1] => _mm256_abs_epi16(x[i])) }
+    fn mask_below(x: Halves, bound: i16) -> u32 {
+        let most = _mm256_set1_epi16(bound - 1);
+        let [low, high] = each!(i in [0, 1] => _mm256_cmpeq_epi16(_mm256_min_epu16(x[i], most), x[i]));
+        // Packing interleaves the quarters of the two registers.
+        _mm256_movemask_epi8(_mm256_permute4x64_epi64::<0b1101_1000>(_mm256_packs_epi16(low, high))) as u32
+    }
     fn subtract(a: Halves, b: Halves) -> Halves {
         [_mm256_sub_epi16(a[0], b[0]), _mm256_sub_epi16(a[1], b[1])]
     }
@@ -72,6 +84,12 @@ intrinsics! {
         _mm512_maskz_mov_epi16(_mm512_cmple_epi16_mask(_mm512_abs_epi16(x), _mm512_set1_epi16(limit)), kept)
     }
     fn add(a: __m512i, b: __m512i) -> __m512i { _mm512_add_epi16(a, b) }
+    fn add_bytes(a: __m512i, b: __m512i) -> __m512i { _mm512_adds_epi8(a, b) }
+    fn split_bytes(x: __m512i) -> [__m512i; 2] {
+        [_mm512_srai_epi16::<8>(_mm512_slli_epi16::<8>(x)), _mm512_srai_epi16::<8>(x)]
+    }
+    fn absolute(x: __m512i) -> __m512i { _mm512_abs_epi16(x) }
+    fn mask_below(x: __m512i, bound: i16) -> u32 { _mm512_cmplt_epu16_mask(x, _mm512_set1_epi16(bound)) }
     fn subtract(a: __m512i, b: __m512i) -> __m512i { _mm512_sub_epi16(a, b) }
     fn clip(words: __m512i, limit: i16) -> __m512i {
         _mm512_min_epi16(_mm512_max_epi16(words, _mm512_setzero_si512()), _mm512_set1_epi16(limit))

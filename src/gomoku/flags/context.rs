@@ -3,32 +3,30 @@
 //! An attack goes on from one forcing move to the next along the lines that they share, and it
 //! fails where a forced answer makes a threat for the defender. A cell's own patterns show neither,
 //! since they hold only stones. So the network is given this, a finer form of
-//! [`promotion`](super::promotion), and learns its worth.
-#![allow(clippy::inline_always, reason = "only inlined code gets the wider instructions")]
+//! [`promotion`](super::promotion), and learns its worth. [`ForcingCells`](super::ForcingCells) finds it.
 
-use super::{Cell, CellFlags, CellSet, LineClass};
-use crate::game::Side;
-use crate::gomoku::Direction;
-use crate::simd::{Block, Blocks};
+use super::LineClass;
 
 /// The least class of each grade above zero: an open two, an open three and a four. On one line, a
 /// cell has the grade of its strongest class along the other three.
-const GRADES_FROM: [LineClass; 3] = [LineClass::OpenTwo, LineClass::OpenThree, LineClass::Four];
-const GRADES: usize = GRADES_FROM.len() + 1;
+pub(super) const GRADES_FROM: [LineClass; 3] =
+    [LineClass::OpenTwo, LineClass::OpenThree, LineClass::Four];
+pub(super) const GRADES: usize = GRADES_FROM.len() + 1;
 /// Up to how many of the owner's cells are counted, at each grade above zero.
-const MOST_COUNTED: [usize; 3] = [1, 2, 2];
-const COUNTS: usize = (MOST_COUNTED[0] + 1) * (MOST_COUNTED[1] + 1) * (MOST_COUNTED[2] + 1);
+pub(super) const MOST_COUNTED: [usize; 3] = [1, 2, 2];
+pub(super) const COUNTS: usize =
+    (MOST_COUNTED[0] + 1) * (MOST_COUNTED[1] + 1) * (MOST_COUNTED[2] + 1);
 /// How far along the line a neighbour may be.
-const REACH: i16 = 4;
+pub(super) const REACH: i16 = 4;
 /// Higher classes count as this one.
-const HIGHEST_CLASS: usize = LineClass::OpenFour as usize;
+pub(super) const HIGHEST_CLASS: usize = LineClass::OpenFour as usize;
 
 /// One line through a cell where one side, its owner, has a forcing move.
 ///
 /// Its neighbours are the forcing cells of either side, up to four away along the line. A stone
 /// between does not hide one: the class already tells of that, and the test would cost time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct LineContext(u16);
+pub(crate) struct LineContext(pub(super) u16);
 
 /// What a [`LineContext`] consists of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -50,11 +48,7 @@ impl LineContext {
     #[cfg(any(feature = "cli", test))]
     pub(crate) fn all() -> impl Iterator<Item = ContextParts> {
         (0..Self::COUNT).map(|mut rest| {
-            let mut digit = |base: usize| {
-                let digit = rest % base;
-                rest /= base;
-                digit
-            };
+            let mut digit = |base: usize| take_digit(&mut rest, base);
             let (opposition, counts) = (digit(GRADES), MOST_COUNTED.map(|most| digit(most + 1)));
             ContextParts { opposition, counts, grade: digit(GRADES), class: rest }
         })
@@ -65,159 +59,53 @@ impl LineContext {
     }
 }
 
-const LINES: usize = Direction::ALL.len();
-const LANES: usize = size_of::<Block>() / size_of::<i16>();
-/// The cells that are worked on at once, with a lane for each line of each.
-const GROUP: usize = LANES / LINES;
-
-/// What is known about some forcing cells. Whatever has two parts has one for each side.
-#[derive(Clone, Default)]
-#[repr(align(64))]
-struct Group {
-    /// At first the cell's index. Then its place if all lines of a direction are laid end to end,
-    /// so that two cells are neighbours just if their places are close.
-    places: Block,
-    /// At first the cell's classes, and in the end the contexts.
-    contexts: [[u16; LANES]; 2],
-    /// What the cell adds to its neighbours' counts, which have four bits for each grade above zero.
-    units: [Block; 2],
-}
-
-impl Group {
-    /// Finds the places, the units, and the part of the contexts that needs no neighbour. The
-    /// compiler turns such loops over the lanes into SIMD.
-    ///
-    /// The last group's spare lanes hold what was left in them, which does no harm.
-    #[inline(always)]
-    fn grade(&mut self) {
-        const ROW: i16 = Cell::ROW as i16;
-        // How a place grows with x and with y. The lines are far enough apart not to meet.
-        let [per_x, per_y] = const { [spread([1, 64, 65, 65]), spread([64, 1, -64, 64])] };
-        for (lane, place) in self.places.iter_mut().enumerate() {
-            let (x, y) = (*place & (ROW - 1), *place >> ROW.ilog2() & (ROW - 1));
-            *place = x * per_x[lane] + y * per_y[lane];
-        }
-        let own_bits = const { spread([0xF, 0xF0, 0xF00, 0xF000]) };
-        for (contexts, units) in self.contexts.iter_mut().zip(&mut self.units) {
-            for lane in 0..LANES {
-                let along = highest_class(contexts[lane] & own_bits[lane]);
-                let across = highest_class(contexts[lane] & !own_bits[lane]);
-                let reaches = |grade: usize| i16::from(across >= GRADES_FROM[grade] as u16);
-                let [two, three, four] = [reaches(0), reaches(1), reaches(2)];
-                units[lane] = two + 0xF * three + 0xF0 * four;
-                contexts[lane] =
-                    along.min(HIGHEST_CLASS as u16) * GRADES as u16 + (two + three + four) as u16;
-            }
-        }
-    }
-
-    /// Completes the contexts, given the `counts` of the cells nearby, which include each cell itself.
-    #[inline(always)]
-    fn complete(&mut self, counts: &[Block; 2]) {
-        let [twos, threes, fours] = MOST_COUNTED.map(|most| most as u16);
-        for (owner, other) in [(0, 1), (1, 0)] {
-            for (lane, context) in self.contexts[owner].iter_mut().enumerate() {
-                let ours = (counts[owner][lane] - self.units[owner][lane]) as u16;
-                let theirs = counts[other][lane] - self.units[other][lane];
-                let higher = (ours >> 4 & 0xF).min(threes) + (threes + 1) * (ours >> 8).min(fours);
-                let counted = (ours & 0xF).min(twos) + (twos + 1) * higher;
-                let opposition =
-                    u16::from(theirs > 0) + u16::from(theirs > 0xF) + u16::from(theirs > 0xFF);
-                *context = (*context * COUNTS as u16 + counted) * GRADES as u16 + opposition;
-            }
-        }
-    }
-}
-
-/// One cell's numbers, for every cell of a group.
-const fn spread<T: Copy>(cell: [T; LINES]) -> [T; LANES] {
-    let (mut lanes, mut lane) = ([cell[0]; LANES], 0);
-    while lane < LANES {
-        lanes[lane] = cell[lane % LINES];
-        lane += 1;
-    }
-    lanes
-}
-
-/// The lanes of the cell with this number among all.
-#[inline(always)]
-fn lines_of<T: Copy>(lanes: &[T; LANES], cell: usize) -> [T; LINES] {
-    lanes.as_chunks().0[cell % GROUP]
-}
-
-/// The highest of four classes, of four bits each.
-#[inline(always)]
-fn highest_class(classes: u16) -> u16 {
-    (classes & 0xF).max(classes >> 4 & 0xF).max(classes >> 8 & 0xF).max(classes >> 12)
-}
-
-/// The forcing cells of a position, with their contexts.
+/// One neighbour of a forcing cell, as the cell's owner sees it.
 ///
-/// There are so few that it is fastest to compare each with all the others, a group at a time.
-pub(crate) struct ForcingCells {
-    groups: Box<[Group; Cell::COUNT / GROUP]>,
-    /// Each side's cells, with their numbers among all. Only the first `counts` mean anything.
-    cells: Box<[[(Cell, u16); Cell::COUNT]; 2]>,
-    counts: [usize; 2],
+/// A [`LineContext`] sums up all neighbours on a line. This tells them apart: whether one is the
+/// answer to the threat or the next threat, and what it is worth to both sides at once. To save time,
+/// only those count on which a side has a grade, and only on lines where the owner's cell makes an
+/// open two or better.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Neighbour(pub(super) u16);
+
+/// What a [`Neighbour`] consists of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct NeighbourParts {
+    /// The owner's [`LineClass`] on its own cell along the line that they share, as an index.
+    pub(crate) class: usize,
+    /// The grade of the owner's class on the neighbour along that line.
+    pub(crate) along: usize,
+    /// The owner's grade on the neighbour, and the opponent's.
+    pub(crate) grades: [usize; 2],
+    /// How many cells lie between the two.
+    pub(crate) gap: usize,
 }
 
-impl Default for ForcingCells {
-    fn default() -> Self {
-        let groups = Box::new(std::array::from_fn(|_| Group::default()));
-        Self { groups, cells: Box::new([[Default::default(); _]; _]), counts: [0; 2] }
-    }
-}
+impl Neighbour {
+    /// Stands for no neighbour at all. It has no grade, so a real one is never the same.
+    pub(crate) const NONE: Self = Self(0);
+    /// How many there are for each class.
+    pub(super) const PER_CLASS: usize = GRADES.pow(3) * REACH as usize;
+    pub(super) const LEAST_CLASS: usize = LineClass::OpenTwo as usize;
+    pub(crate) const COUNT: usize = (HIGHEST_CLASS + 1 - Self::LEAST_CLASS) * Self::PER_CLASS;
 
-impl ForcingCells {
-    /// Makes these the `cells`, on which at least one side has a forcing move.
-    #[inline(always)]
-    pub(crate) fn set(
-        &mut self,
-        v: impl Blocks,
-        cells: &CellSet,
-        flags_at: impl Fn(Cell) -> CellFlags,
-    ) {
-        let (mut counts, mut all) = ([0; 2], 0);
-        for cell in cells.iter() {
-            let (flags, group) = (flags_at(cell), &mut self.groups[all % Cell::COUNT / GROUP]);
-            group.places.as_chunks_mut().0[all % GROUP] = [cell.index() as i16; LINES];
-            for side in Side::BOTH {
-                group.contexts[side].as_chunks_mut().0[all % GROUP] =
-                    [flags.classes[side].bits(); LINES];
-                // Whose cell it is, is unpredictable, so it is kept or overwritten without a branch.
-                self.cells[side][counts[side] % Cell::COUNT] = (cell, all as u16);
-                counts[side] += usize::from(flags.ranks[side].is_forcing());
-            }
-            all += 1;
-        }
-        self.counts = counts;
-        let groups = &mut self.groups[..all.div_ceil(GROUP)];
-        for group in &mut *groups {
-            group.grade();
-        }
-        for index in 0..groups.len() {
-            let (places, mut counts) = (v.load(&groups[index].places), [v.repeat([0; 2]); 2]);
-            for cell in 0..all {
-                let other = &groups[cell / GROUP];
-                let distances = v.subtract(places, v.repeat_four(lines_of(&other.places, cell)));
-                for (counts, units) in counts.iter_mut().zip(&other.units) {
-                    let units = v.repeat_four(lines_of(units, cell));
-                    *counts = v.add(*counts, v.where_within(distances, REACH, units));
-                }
-            }
-            groups[index].complete(&[v.store(counts[0]), v.store(counts[1])]);
-        }
-    }
-
-    /// The cells where `owner` has a forcing move, with the context of each line.
-    #[inline(always)]
-    pub(crate) fn of(
-        &self,
-        owner: Side,
-    ) -> impl ExactSizeIterator<Item = (Cell, [LineContext; LINES])> {
-        self.cells[owner][..self.counts[owner]].iter().map(move |&(cell, number)| {
-            let number = usize::from(number) % Cell::COUNT;
-            (cell, lines_of(&self.groups[number / GROUP].contexts[owner], number).map(LineContext))
+    /// The parts of every neighbour, in the order of their indices.
+    #[cfg(any(feature = "cli", test))]
+    pub(crate) fn all() -> impl Iterator<Item = NeighbourParts> {
+        (0..Self::COUNT).map(|mut rest| {
+            let [gap, theirs, ours, along] =
+                [REACH as usize, GRADES, GRADES, GRADES].map(|base| take_digit(&mut rest, base));
+            NeighbourParts { class: Self::LEAST_CLASS + rest, along, grades: [ours, theirs], gap }
         })
     }
+
+    pub(crate) fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// Removes the lowest digit of a number, and returns it.
+#[cfg(any(feature = "cli", test))]
+fn take_digit(number: &mut usize, base: usize) -> usize {
+    std::mem::replace(number, *number / base) % base
 }

@@ -8,13 +8,14 @@
 //! 4. [`arrays`] keeps classes and ranks current as stones come and go.
 //! 5. [`foul`], [`defence`] and [`promotion`] answer questions that involve several cells.
 //! 6. [`patterns`] numbers each window with its classes, [`knights`] counts the stones beside the
-//!    lines, and [`context`] relates the forcing cells on a line. They are the network's input.
+//!    lines, and [`forcing`] finds the [`context`] of each forcing cell. They are the network's input.
 
 mod arrays;
 mod cell;
 mod class;
 mod context;
 mod defence;
+mod forcing;
 mod foul;
 mod knights;
 mod lines;
@@ -28,9 +29,10 @@ pub(crate) use arrays::{CellFlags, Flags};
 pub(crate) use cell::{Cell, CellSet};
 pub(crate) use class::LineClass;
 #[cfg(feature = "cli")]
-pub(crate) use context::ContextParts;
-pub(crate) use context::{ForcingCells, LineContext};
+pub(crate) use context::{ContextParts, NeighbourParts};
+pub(crate) use context::{LineContext, Neighbour};
 pub(super) use defence::Blocks;
+pub(crate) use forcing::{ForcingCell, ForcingCells};
 pub(crate) use knights::{Knights, Leap};
 pub(super) use lines::{Content, Lines, Offsets};
 pub(crate) use patterns::{Arm, PatternId, Patterns};

@@ -1,9 +1,10 @@
 //! The flags against the referee, against themselves from scratch, and against slow twins.
 
-use super::context::ContextParts;
+use super::context::{ContextParts, NeighbourParts};
 use super::promotion::Band;
 use super::{
-    Cell, CellSet, Flags, ForcingCells, Knights, Leap, LineClass, LineContext, Promotion, Rank,
+    Cell, CellSet, Flags, ForcingCells, Knights, Leap, LineClass, LineContext, Neighbour,
+    Promotion, Rank,
 };
 use crate::game::{Game, Side};
 use crate::gomoku::Direction;
@@ -12,6 +13,7 @@ use crate::gomoku::samples::{
 };
 use crate::gomoku::{BLACK, Point, Position, Rule, Size, WHITE};
 use crate::simd::{Widest, with_instructions};
+use std::collections::{HashMap, HashSet};
 
 fn size(width: u32, height: u32) -> Size {
     Size::new(width, height).unwrap()
@@ -255,52 +257,93 @@ fn promotion_agrees_with_its_definition() {
     assert_eq!(kinds_seen.len(), 4);
 }
 
-/// The context of a forcing cell, found by walking along its line.
-fn slow_context(flags: &Flags, owner: Side, cell: Cell, line: Direction) -> ContextParts {
-    let grade = |cell: Cell, side: Side| {
-        let across = Direction::ALL.into_iter().filter(|&other| other != line);
-        match across.map(|other| flags.at(cell).classes[side].along(other)).max().unwrap() {
-            class if class >= LineClass::Four => 3,
-            class if class >= LineClass::OpenThree => 2,
-            class => usize::from(class >= LineClass::OpenTwo),
-        }
-    };
-    let neighbours: Vec<_> = [-4, -3, -2, -1, 1, 2, 3, 4]
-        .map(|steps| cell.step(line, steps))
-        .into_iter()
-        .filter(|&cell| flags.at(cell).ranks.iter().any(|rank| rank.is_forcing()))
-        .collect();
-    let count = |wanted| neighbours.iter().filter(|&&cell| grade(cell, owner) == wanted).count();
-    ContextParts {
-        class: flags.at(cell).classes[owner].along(line).min(LineClass::OpenFour) as usize,
-        grade: grade(cell, owner),
-        counts: [count(1).min(1), count(2).min(2), count(3).min(2)],
-        opposition: neighbours.iter().map(|&cell| grade(cell, !owner)).max().unwrap_or(0),
+fn grade_of(class: LineClass) -> usize {
+    match class {
+        class if class >= LineClass::Four => 3,
+        class if class >= LineClass::OpenThree => 2,
+        class => usize::from(class >= LineClass::OpenTwo),
     }
 }
 
+/// The context of a forcing cell and its neighbours, found by walking along its line.
+fn slow_context(
+    flags: &Flags,
+    owner: Side,
+    cell: Cell,
+    line: Direction,
+) -> (ContextParts, Vec<NeighbourParts>) {
+    let grade = |cell: Cell, side: Side| {
+        let across = Direction::ALL.into_iter().filter(|&other| other != line);
+        grade_of(across.map(|other| flags.at(cell).classes[side].along(other)).max().unwrap())
+    };
+    let class = flags.at(cell).classes[owner].along(line).min(LineClass::OpenFour) as usize;
+    let neighbours: Vec<_> = [-4, -3, -2, -1, 1, 2, 3, 4]
+        .map(|steps| (cell.step(line, steps), steps.unsigned_abs() as usize - 1))
+        .into_iter()
+        .filter(|&(cell, _)| flags.at(cell).ranks.iter().any(|rank| rank.is_forcing()))
+        .map(|(cell, gap)| {
+            let along = grade_of(flags.at(cell).classes[owner].along(line));
+            NeighbourParts { class, along, grades: [grade(cell, owner), grade(cell, !owner)], gap }
+        })
+        .filter(|neighbour| neighbour.grades != [0, 0])
+        .collect();
+    let count = |wanted| neighbours.iter().filter(|it| it.grades[0] == wanted).count();
+    let context = ContextParts {
+        class,
+        grade: grade(cell, owner),
+        counts: [count(1).min(1), count(2).min(2), count(3).min(2)],
+        opposition: neighbours.iter().map(|it| it.grades[1]).max().unwrap_or(0),
+    };
+    (context, neighbours)
+}
+
 #[test]
-fn contexts_agree_with_a_walk_along_the_line() {
+fn contexts_and_neighbours_agree_with_a_walk_along_the_line() {
     let parts: Vec<_> = LineContext::all().collect();
-    let (mut seen, mut cells) = (std::collections::HashSet::new(), ForcingCells::default());
+    let indices: HashMap<_, _> = Neighbour::all().zip(0..).collect();
+    let (mut contexts_seen, mut neighbours_seen) = (HashSet::new(), HashSet::new());
+    let (mut cells, mut most_cells) = (ForcingCells::default(), 0);
     check_positions(size(11, 9), Rule::ALL, 3, 50, |position| {
         let flags = Flags::new(&position, 0);
-        let either = flags.forcing(BLACK).iter().chain(flags.forcing(WHITE).iter()).collect();
+        let either: CellSet =
+            flags.forcing(BLACK).iter().chain(flags.forcing(WHITE).iter()).collect();
+        most_cells = most_cells.max(either.iter().count());
         for instructions in Widest::available() {
             with_instructions!(instructions, |v| cells.set(v, &either, |cell| flags.at(cell)));
             for owner in Side::BOTH {
-                assert!(cells.of(owner).map(|it| it.0).eq(flags.forcing(owner).iter()));
-                for (cell, contexts) in cells.of(owner) {
-                    let found = contexts.map(|context| parts[context.index()]);
-                    let expected =
-                        Direction::ALL.map(|line| slow_context(&flags, owner, cell, line));
+                assert!(cells.of(owner).map(|it| it.cell).eq(flags.forcing(owner).iter()));
+                for forcing in cells.of(owner) {
+                    let (contexts, neighbours): (Vec<_>, Vec<_>) = Direction::ALL
+                        .map(|line| slow_context(&flags, owner, forcing.cell, line))
+                        .into_iter()
+                        .unzip();
+                    assert_eq!(
+                        forcing.contexts().map(|it| parts[it.index()]),
+                        *contexts,
+                        "{position:?}"
+                    );
+                    contexts_seen.extend(contexts);
+
+                    let mut found = Vec::new();
+                    with_instructions!(instructions, |v| forcing
+                        .each_neighbour(v, |it| found.push(it.index())));
+                    let mut expected: Vec<_> = neighbours
+                        .iter()
+                        .flatten()
+                        .filter(|it| it.class >= LineClass::OpenTwo as usize)
+                        .map(|it| indices[it])
+                        .collect();
+                    found.retain(|&index| index != Neighbour::NONE.index());
+                    found.sort_unstable();
+                    expected.sort_unstable();
                     assert_eq!(found, expected, "{position:?}");
-                    seen.extend(found);
+                    neighbours_seen.extend(found);
                 }
             }
         }
     });
-    assert!(seen.len() > 400, "{}", seen.len());
+    let seen = [contexts_seen.len(), neighbours_seen.len()];
+    assert!(seen[0] > 400 && seen[1] > 400 && most_cells > 24, "{seen:?} {most_cells}");
 }
 
 #[test]

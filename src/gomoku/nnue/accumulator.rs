@@ -262,8 +262,8 @@ impl<'a> Accumulator<'a> {
         let (mover, head) = (self.mover(), self.head(flags));
         let mut pooled = [[0; BLOCK]; 2 * POOLS * Shape::MOST_BLOCKS];
         let pooled = &mut pooled[..2 * POOLS * blocks];
-        let (features, versions) = (&self.evaluator.vectors[..], &self.vectors[..]);
-        let sources = Sources { features, versions, latest: &self.latest };
+        let sources =
+            Sources { evaluator: self.evaluator, versions: &self.vectors, latest: &self.latest };
         self.threats.set(v, blocks, (flags, mover), sources, &mut pooled[2 * blocks..]);
         let hidden = head.hidden(v, &self.totals[path.len() * blocks..][..blocks], mover, pooled);
         *self.latest_output.insert((hidden, head.value(v, &hidden)))

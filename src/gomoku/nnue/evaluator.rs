@@ -2,11 +2,11 @@
 
 use super::feature::Feature;
 use super::head::Head;
-use super::layout::{BLOCK, Role};
+use super::layout::{BLOCK, BYTE_ONE, NEIGHBOUR_LIMIT, ONE, Role, Shape};
 use super::{Bucket, Network};
 use crate::game::Side;
 use crate::gomoku::Rule;
-use crate::gomoku::flags::Patterns;
+use crate::gomoku::flags::{LineContext, Neighbour, Patterns};
 use crate::simd::{Block, Widest, with_instructions};
 use crate::sys;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -16,12 +16,21 @@ use std::sync::{Arc, Mutex, PoisonError};
 #[repr(align(64))]
 pub(super) struct Vector(pub(super) [Block; 2]);
 
+/// One block of a context's vector: the owner's view in the lower bytes, and the other side's in the
+/// upper. A position needs about sixty from all over their table, so their size decides the speed.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct ByteVector(pub(super) Block);
+
 pub(crate) struct Evaluator {
     rule: Rule,
     pub(super) blocks: usize,
     pub(super) patterns: &'static Patterns,
     /// Each feature's vector, block by block.
     pub(super) vectors: Vec<Vector>,
+    /// The same for each [`LineContext`], and for each [`Neighbour`]. The owner's view comes first.
+    pub(super) contexts: Vec<ByteVector>,
+    pub(super) neighbours: Vec<Vector>,
     /// For each bucket. Only in renju do the sides differ, and then White's follow Black's.
     heads: Vec<Head>,
 }
@@ -34,7 +43,7 @@ impl Evaluator {
         sys::populate(vectors.spare_capacity_mut());
         // This is on the clock of a game's first move, so it gets the wider instructions too.
         with_instructions!(Widest::detect(), |_set| {
-            for embeddings in Feature::embeddings(shape, rule) {
+            for embeddings in Feature::embeddings(shape, rule).take(Feature::count(patterns)) {
                 for block in 0..blocks {
                     let mut vector = Vector([[0; BLOCK]; 2]);
                     for (view, rows) in vector.0.iter_mut().zip(embeddings) {
@@ -55,6 +64,8 @@ impl Evaluator {
             blocks,
             patterns,
             vectors,
+            contexts: context_vectors(network),
+            neighbours: neighbour_vectors(network),
             heads: roles.into_iter().flat_map(heads_of).collect(),
         }
     }
@@ -73,4 +84,38 @@ impl Evaluator {
         latest.take_if(|evaluator| evaluator.rule != rule);
         Arc::clone(latest.get_or_insert_with(|| Arc::new(Self::new(&Network::built_in(), rule))))
     }
+}
+
+fn context_vectors(network: &Network) -> Vec<ByteVector> {
+    const STEP: i16 = (ONE / BYTE_ONE) as i16 * Network::FINENESS;
+    let byte = |weight: i16| ((weight + STEP / 2) >> STEP.ilog2()).clamp(-127, 127);
+    let rows = (0..LineContext::COUNT).map(|it| network.shape().context_embeddings(it));
+    table(network.shape(), rows, |rows| {
+        let [lower, upper] = rows.map(|row| network.fine_row(row));
+        ByteVector(std::array::from_fn(|i| byte(lower[i]) & 0xFF | byte(upper[i]) << 8))
+    })
+}
+
+fn neighbour_vectors(network: &Network) -> Vec<Vector> {
+    let shape = network.shape();
+    let view = |row| network.row(row).map(|weight| weight.clamp(-NEIGHBOUR_LIMIT, NEIGHBOUR_LIMIT));
+    let rows = (0..Neighbour::COUNT).map(|it| shape.neighbour_embeddings(it));
+    let mut vectors = table(shape, rows, |rows| Vector(rows.map(view)));
+    vectors[Neighbour::NONE.index() * shape.blocks()..][..shape.blocks()]
+        .fill(Vector([[0; BLOCK]; 2]));
+    vectors
+}
+
+/// Each block of some vectors, given the first rows of their views.
+fn table<T>(
+    shape: Shape,
+    firsts: impl ExactSizeIterator<Item = [usize; 2]>,
+    block_of: impl Fn([usize; 2]) -> T,
+) -> Vec<T> {
+    let mut table = Vec::with_capacity(firsts.len() * shape.blocks());
+    sys::populate(table.spare_capacity_mut());
+    for firsts in firsts {
+        table.extend((0..shape.blocks()).map(|block| block_of(firsts.map(|first| first + block))));
+    }
+    table
 }

@@ -1,10 +1,12 @@
-//! Numbers the network's inputs under one rule: each leap's counts, the contexts, and then the
-//! patterns.
+//! Numbers the network's inputs under one rule: each leap's counts, and then the patterns. For
+//! training, the contexts and the neighbours follow.
 #![allow(clippy::inline_always, reason = "only inlined code gets the wider instructions")]
 
 use super::layout::{Embeddings, Shape};
 use crate::game::Side;
-use crate::gomoku::flags::{Cell, Knights, Leap, LineContext, Lines, PatternId, Patterns};
+use crate::gomoku::flags::{
+    Cell, Knights, Leap, LineContext, Lines, Neighbour, PatternId, Patterns,
+};
 use crate::gomoku::{Direction, Rule};
 
 /// A cell has the pattern of each of its lines, and then a count of the stones at each leap.
@@ -14,10 +16,9 @@ pub(crate) const FEATURES_OF_A_CELL: usize = Direction::ALL.len() + Leap::ALL.le
 pub(crate) struct Feature(u16);
 
 impl Feature {
-    const FIRST_CONTEXT: usize = Leap::ALL.len() * Knights::COUNT;
-    const FIRST_PATTERN: usize = Self::FIRST_CONTEXT + LineContext::COUNT;
+    const FIRST_PATTERN: usize = Leap::ALL.len() * Knights::COUNT;
 
-    /// How many there are.
+    /// How many there are up to the last pattern.
     pub(super) fn count(patterns: &Patterns) -> usize {
         Self::FIRST_PATTERN + patterns.all().len()
     }
@@ -25,9 +26,10 @@ impl Feature {
     /// The embeddings of each of a rule's features, in their order.
     pub(crate) fn embeddings(shape: Shape, rule: Rule) -> impl Iterator<Item = Embeddings> {
         let knights = (0..Leap::ALL.len()).flat_map(move |it| shape.knight_embeddings(rule, it));
-        let contexts = (0..LineContext::COUNT)
-            .map(move |context| shape.context_embeddings(context).map(|row| [Some(row), None]));
-        knights.chain(contexts).chain(shape.pattern_embeddings(rule))
+        let contexts = (0..LineContext::COUNT).map(move |it| shape.context_embeddings(it));
+        let neighbours = (0..Neighbour::COUNT).map(move |it| shape.neighbour_embeddings(it));
+        let added = contexts.chain(neighbours).map(|rows| rows.map(|row| [Some(row), None]));
+        knights.chain(shape.pattern_embeddings(rule)).chain(added)
     }
 
     /// The features of an empty cell that has these `knights`.
@@ -55,9 +57,17 @@ impl Feature {
     }
 
     /// The views of its vector are not Black's and White's, but the owner's and the other side's.
+    #[cfg(feature = "cli")]
     #[inline]
-    pub(super) fn context(context: LineContext) -> Self {
-        Self((Self::FIRST_CONTEXT + context.index()) as u16)
+    pub(super) fn context(patterns: &Patterns, context: LineContext) -> Self {
+        Self((Self::count(patterns) + context.index()) as u16)
+    }
+
+    /// Its views are those of a [`context`](Self::context).
+    #[cfg(feature = "cli")]
+    #[inline]
+    pub(super) fn neighbour(patterns: &Patterns, neighbour: Neighbour) -> Self {
+        Self((Self::count(patterns) + LineContext::COUNT + neighbour.index()) as u16)
     }
 
     /// Whether this pattern gives either side an open three or better.

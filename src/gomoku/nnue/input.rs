@@ -4,10 +4,11 @@
 use super::feature::{FEATURES_OF_A_CELL, Feature};
 use crate::game::Side;
 use crate::gomoku::flags::{
-    Arm, Cell, CellFlags, CellSet, Content, ForcingCells, Knights, Leap, Lines, Patterns,
+    Arm, Cell, CellFlags, CellSet, Content, ForcingCells, Knights, Leap, Lines, Neighbour, Patterns,
 };
 use crate::gomoku::{Direction, Rule, Size};
 use crate::simd::Baseline;
+use std::ops::Range;
 
 /// What every position on one board, under one rule, is built from.
 pub(crate) struct EmptyBoard {
@@ -34,8 +35,10 @@ pub(crate) struct Input {
     pub(crate) cells: Vec<(Cell, [Feature; FEATURES_OF_A_CELL])>,
     /// The empty cells near a stone.
     pub(crate) candidates: CellSet,
-    /// Each side's forcing cells, as indices of `cells`, with the contexts of their lines.
-    pub(crate) threats: [Vec<(usize, [Feature; 4])>; 2],
+    /// Each side's forcing cells, as indices of `cells`, each with its part of `added`.
+    pub(crate) threats: [Vec<(usize, Range<usize>)>; 2],
+    /// The contexts and the neighbours of the forcing cells.
+    pub(crate) added: Vec<Feature>,
     forcing: ForcingCells,
 }
 
@@ -74,13 +77,21 @@ impl Input {
             forcing.toggle_if(cell, !flags_at(cell).ranks.iter().any(|rank| rank.is_forcing()));
         }
         self.forcing.set(Baseline, &forcing, flags_at);
+        self.added.clear();
         for owner in Side::BOTH {
-            let threat = |(cell, contexts): (Cell, [_; 4])| {
-                let index = self.cells.partition_point(|known| known.0.index() < cell.index());
-                (index, contexts.map(Feature::context))
-            };
             self.threats[owner].clear();
-            self.threats[owner].extend(self.forcing.of(owner).map(threat));
+            for forcing in self.forcing.of(owner) {
+                let index =
+                    self.cells.partition_point(|known| known.0.index() < forcing.cell.index());
+                let first = self.added.len();
+                self.added.extend(forcing.contexts().map(|it| Feature::context(patterns, it)));
+                forcing.each_neighbour(Baseline, |it| {
+                    if it != Neighbour::NONE {
+                        self.added.push(Feature::neighbour(patterns, it));
+                    }
+                });
+                self.threats[owner].push((index, first..self.added.len()));
+            }
         }
     }
 }

@@ -3,13 +3,16 @@
 use super::Bucket;
 use crate::game::Side;
 use crate::gomoku::Rule;
-use crate::gomoku::flags::{Arm, Knights, Leap, LineClass, LineContext, Patterns};
+use crate::gomoku::flags::{Arm, Knights, Leap, LineClass, LineContext, Neighbour, Patterns};
 use std::ops::Range;
 
 /// The numbers in a row, which is one SIMD block, and the neurons in each hidden layer.
 pub(crate) const BLOCK: usize = 32;
 /// The integer that stands for 1.0 in a vector, a neuron or a bias.
 pub(crate) const ONE: i32 = 128;
+/// The same in the vector of a context, which the engine keeps in bytes. A cell's sum of those stops
+/// at 2.0. That is so rare that training ignores it.
+pub(crate) const BYTE_ONE: i32 = ONE / 2;
 /// The integer that stands for 1.0 in the weights between neurons.
 pub(crate) const WEIGHT_ONE: i32 = 512;
 /// Where a cell's vector is clipped. The cells that one stone changes then add up within 16 bits.
@@ -31,6 +34,8 @@ pub(crate) const ALL_QUERIES: usize = QUERIES + 2;
 pub(crate) const NEURON_LIMIT: i32 = 16383;
 /// No weight is larger, so that the embeddings of a cell add up within 16 bits.
 pub(crate) const WEIGHT_LIMIT: i16 = 2000;
+/// Where the engine clips a neighbour's vector, so that the most that a cell can have fit in too.
+pub(crate) const NEIGHBOUR_LIMIT: i16 = 300;
 
 /// The place of an unordered pair among all pairs.
 pub(crate) const fn pair_index(a: usize, b: usize) -> usize {
@@ -47,7 +52,7 @@ const ROLE_EMBEDDINGS: usize = CLASS_EMBEDDINGS + Knights::COUNT;
 ///
 /// The table begins with the embeddings of the arms. Then each role has its embeddings, and its
 /// head: the layers that follow the sum over all cells. All roles share the rest: the embeddings
-/// of the longer leaps and of the contexts, and for each bucket what it adds to the rows of a head.
+/// of the longer leaps, the contexts and the neighbours, and for each bucket what it adds to the rows of a head.
 /// The weights from and to the forcing cells are the buckets' alone, so a role's head is smaller.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
@@ -166,18 +171,28 @@ impl Shape {
         self.rows_with(Leap::ALL.len())
     }
 
-    /// The first row of the buckets.
+    /// The first row of the neighbours.
     pub(crate) const fn end_of_contexts(self) -> usize {
         self.end_of_leaps() + 2 * LineContext::COUNT * self.blocks
     }
 
+    /// The first row of the buckets.
+    pub(crate) const fn end_of_neighbours(self) -> usize {
+        self.end_of_contexts() + 2 * Neighbour::COUNT * self.blocks
+    }
+
     pub(crate) const fn rows(self) -> usize {
-        self.end_of_contexts() + Bucket::COUNT * self.rows_of_a_head()
+        self.end_of_neighbours() + Bucket::COUNT * self.rows_of_a_head()
     }
 
     /// The first rows of a context's embeddings: the owner's view, and the other side's.
     pub(crate) fn context_embeddings(self, context: usize) -> [usize; 2] {
         [0, 1].map(|view| self.end_of_leaps() + (2 * context + view) * self.blocks)
+    }
+
+    /// The same for a neighbour.
+    pub(crate) fn neighbour_embeddings(self, neighbour: usize) -> [usize; 2] {
+        [0, 1].map(|view| self.end_of_contexts() + (2 * neighbour + view) * self.blocks)
     }
 
     /// The first row of the embedding of a count. `leap` is an index of [`Leap::ALL`], from 1.
@@ -197,7 +212,7 @@ impl Shape {
 
     /// What a bucket adds to the head of any role.
     pub(crate) fn head_offsets(self, bucket: Bucket) -> Range<usize> {
-        let start = self.end_of_contexts() + bucket.index() * self.rows_of_a_head();
+        let start = self.end_of_neighbours() + bucket.index() * self.rows_of_a_head();
         start..start + self.rows_of_a_head()
     }
 

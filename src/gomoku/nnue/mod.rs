@@ -4,8 +4,9 @@
 //! 1. An empty cell has seven features: the pattern of each of its lines, and the counts of the stones
 //!    at three kinds of knight's move. Each feature has a vector for each side's view.
 //! 2. A cell's seven vectors are added and clipped. That is where crossing threats combine.
-//! 3. A cell with a forcing move is clipped a second time, with four more vectors added: those of
-//!    the contexts of its lines. That is where threats on different cells combine.
+//! 3. A cell with a forcing move is clipped a second time, with more vectors added: those of the
+//!    contexts of its lines, and one for each forcing cell nearby on them. That is where threats on
+//!    different cells combine.
 //! 4. The sums of the squares, of all cells and of each side's forcing cells, feed a hidden layer.
 //!    From that comes the value.
 //! 5. The hidden layer also gives query vectors: for a move's cell, its sides, its corners, and each

@@ -147,9 +147,18 @@ fn files_of_each_version_give_the_released_evaluation() {
         sixth.splice(10 + 64 * rows.start..10 + 64 * rows.end, [0; 298 * 64]).collect();
     sixth.extend(head.repeat(24));
     sixth[7] = 6;
-    let seventh = [b"FLAGNET\x07", &fifth[8..], &vec![0; (2 * 3168 + 24 * 558) * 64]].concat();
+    // From here on a bucket has wider rows, of which that head is a part.
+    let shape = Shape::with_width(32).unwrap();
+    let mut bucket = vec![[0; 64]; 558];
+    shape
+        .places_of_role_head()
+        .zip(head.as_chunks().0)
+        .for_each(|(place, &row)| bucket[place] = row);
+    let (embeddings, buckets) = (&sixth[8..fifth.len()], &bucket.as_flattened().repeat(24));
+    let seventh = [b"FLAGNET\x07", embeddings, &vec![0; 2 * 3168 * 64], buckets].concat();
+    let eighth = [b"FLAGNET\x08", embeddings, &vec![0; 2 * (3168 + 1792) * 64], buckets].concat();
     let position = after("h8 i9 g9 i7 i8");
-    for bytes in [second.to_vec(), third, fourth, fifth, sixth, seventh] {
+    for bytes in [second.to_vec(), third, fourth, fifth, sixth, seventh, eighth] {
         let evaluator = Evaluator::new(&Network::from_bytes(bytes).unwrap(), position.rule());
         assert_eq!(value_of(&evaluator, &position), -196);
     }

@@ -1,20 +1,20 @@
-//! The second look at the forcing cells, with the contexts of their lines added to their vectors.
+//! The second look at the forcing cells, with the vectors of their contexts and neighbours added.
 //!
 //! One stone can change the context of a cell far away, and there are only about a dozen forcing
 //! cells. So this is not incremental.
 #![allow(clippy::inline_always, reason = "only inlined code gets the wider instructions")]
 
-use super::Feature;
+use super::Evaluator;
 use super::evaluator::Vector;
-use super::layout::{BLOCK, CELL_LIMIT, NEURON_LIMIT};
+use super::layout::{BLOCK, BYTE_ONE, CELL_LIMIT, NEURON_LIMIT, ONE};
 use crate::game::Side;
-use crate::gomoku::flags::{Cell, Flags, ForcingCells};
+use crate::gomoku::flags::{Cell, Flags, ForcingCell, ForcingCells};
 use crate::simd::{Block, Blocks};
 
-/// Where the vectors are: each feature's, each version's, and which version each cell has.
+/// Where the vectors are: the network's, each version's, and which version each cell has.
 #[derive(Clone, Copy)]
 pub(super) struct Sources<'a> {
-    pub(super) features: &'a [Vector],
+    pub(super) evaluator: &'a Evaluator,
     pub(super) versions: &'a [Vector],
     pub(super) latest: &'a [u16; Cell::COUNT],
 }
@@ -55,20 +55,16 @@ impl Threats {
             }
             for block in 0..blocks {
                 let mut sums = [v.repeat([0; 2]); 2];
-                for ((cell, contexts), activations) in
+                for (forcing, activations) in
                     self.cells.of(owner).zip(activations.chunks_exact_mut(blocks))
                 {
-                    let version = usize::from(sources.latest[cell.index()]);
+                    let version = usize::from(sources.latest[forcing.cell.index()]);
                     let own = &sources.versions[version * blocks + block].0;
-                    let mut views = [v.load(&own[owner]), v.load(&own[!owner])];
-                    for context in contexts {
-                        let feature = Feature::context(context);
-                        let added = &sources.features[feature.index() * blocks + block].0;
-                        views = [
-                            v.add(views[0], v.load(&added[0])),
-                            v.add(views[1], v.load(&added[1])),
-                        ];
-                    }
+                    let added = added_to(v, forcing, sources.evaluator, [blocks, block]);
+                    let views = [
+                        v.add(v.load(&own[owner]), added[0]),
+                        v.add(v.load(&own[!owner]), added[1]),
+                    ];
                     for (view, sum) in sums.iter_mut().enumerate() {
                         let clipped = v.clip(views[view], CELL_LIMIT);
                         activations[block].0[view] = v.store(clipped);
@@ -91,7 +87,7 @@ impl Threats {
     ) {
         let blocks = query.len() / 2;
         let activations = self.activations[owner].chunks_exact(blocks);
-        for ((cell, _), activations) in self.cells.of(owner).zip(activations) {
+        for (forcing, activations) in self.cells.of(owner).zip(activations) {
             let mut sum = v.multiply_pairs(v.repeat([0; 2]), v.repeat([0; 2]));
             for (block, activation) in activations.iter().enumerate() {
                 for (view, activation) in activation.0.iter().enumerate() {
@@ -99,7 +95,35 @@ impl Threats {
                     sum = v.add_sums(sum, v.multiply_pairs(v.load(activation), query));
                 }
             }
-            visit(cell, v.total(sum));
+            visit(forcing.cell, v.total(sum));
         }
     }
+}
+
+/// One block of the sum of a cell's contexts and neighbours, in each view.
+#[inline(always)]
+fn added_to<V: Blocks>(
+    v: V,
+    forcing: ForcingCell<'_>,
+    evaluator: &Evaluator,
+    [blocks, block]: [usize; 2],
+) -> [V::Words; 2] {
+    const { assert!(ONE == 2 * BYTE_ONE) };
+    let mut lines = [v.repeat([0; 2]); 4];
+    for (line, context) in lines.iter_mut().zip(forcing.contexts()) {
+        *line = v.load(&evaluator.contexts[context.index() * blocks + block].0);
+    }
+    // With saturation the order matters. This one gives the same when the board is turned over.
+    let (straight, diagonal) = (v.add_bytes(lines[0], lines[1]), v.add_bytes(lines[2], lines[3]));
+    let [first, second] = v.split_bytes(v.add_bytes(straight, diagonal));
+    let mut views = [v.add(first, first), v.add(second, second)];
+    forcing.each_neighbour(
+        v,
+        #[inline(always)]
+        |neighbour| {
+            let added = &evaluator.neighbours[neighbour.index() * blocks + block].0;
+            views = [v.add(views[0], v.load(&added[0])), v.add(views[1], v.load(&added[1]))];
+        },
+    );
+    views
 }

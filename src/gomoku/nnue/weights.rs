@@ -3,11 +3,12 @@
 //! A file is the seven bytes `FLAGNET`, a version byte, the width, and then the rows of
 //! [`super::layout`]. The numbers are little-endian integers of 16 bits.
 //!
-//! Version 7 holds each weight in sixteenths of the engine's unit, so that training can go on from
+//! Version 8 holds each weight in sixteenths of the engine's unit, so that training can go on from
 //! a file without losing its small steps to rounding. Earlier versions lack some rows, which then
-//! count as zero. Version 6 has no contexts, and its buckets are no larger than a role's head.
-//! Before that there are no buckets, version 4 has only the first two leaps, and versions 2 and 3
-//! have one. Version 2 also holds whole units, and no width: it is always 32.
+//! count as zero. Version 7 has no neighbours. Version 6 has no contexts either, and its buckets
+//! are no larger than a role's head. Before that there are no buckets, version 4 has only the first
+//! two leaps, and versions 2 and 3 have one. Version 2 also holds whole units, and no width: it is
+//! always 32.
 
 use super::Bucket;
 use super::layout::{BLOCK, Shape, WEIGHT_LIMIT};
@@ -15,7 +16,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 const MAGIC: &[u8] = b"FLAGNET";
-const VERSION: u8 = 7;
+const VERSION: u8 = 8;
 const ROW_BYTES: usize = 2 * BLOCK;
 static BUILT_IN: &[u8] = include_bytes!("network.bin");
 
@@ -69,7 +70,9 @@ impl Network {
             Some(&[2, ..]) => (BLOCK, 1, Self::FINENESS),
             Some(&[3..=VERSION, low, high, ..]) => (u16::from_le_bytes([low, high]).into(), 3, 1),
             Some(&[version, _, _, ..]) => {
-                return Err(format!("it has version {version}, and this program reads 2 to 7"));
+                return Err(format!(
+                    "it has version {version}, and this program reads 2 to {VERSION}"
+                ));
             }
             _ => return Err("it is not a Flagstone network".into()),
         };
@@ -77,6 +80,7 @@ impl Network {
         let header_bytes = MAGIC.len() + after_magic;
         let rows = match bytes[MAGIC.len()] {
             VERSION => shape.rows(),
+            7 => shape.end_of_contexts() + Bucket::COUNT * shape.rows_of_a_head(),
             6 => shape.end_of_leaps() + Bucket::COUNT * shape.role_head().rows(),
             5 => shape.end_of_leaps(),
             4 => shape.rows_with(2),
@@ -86,8 +90,7 @@ impl Network {
         if found != wanted {
             return Err(format!("it has {found} bytes, and such a network has {wanted}"));
         }
-        let bytes =
-            if bytes[MAGIC.len()] == 6 { from_version_6(&bytes, shape).into() } else { bytes };
+        let bytes = with_buckets_moved(&bytes, shape).map_or(bytes, Cow::Owned);
         Ok(Self { bytes: Arc::new(bytes), shape, header_bytes, unit })
     }
 
@@ -141,18 +144,24 @@ impl Network {
     }
 }
 
-/// The same network as a file of the present version.
-fn from_version_6(old: &[u8], shape: Shape) -> Vec<u8> {
+/// The same network as a file of the present version, if the `old` one has its buckets elsewhere.
+fn with_buckets_moved(old: &[u8], shape: Shape) -> Option<Vec<u8>> {
+    // The old buckets' first row, and the places in a head that each of them has.
+    let (first, places): (_, Vec<_>) = match old[MAGIC.len()] {
+        6 => (shape.end_of_leaps(), shape.places_of_role_head().collect()),
+        7 => (shape.end_of_contexts(), (0..shape.rows_of_a_head()).collect()),
+        _ => return None,
+    };
     let header_bytes = MAGIC.len() + 3;
-    let (kept, buckets) = old.split_at(header_bytes + shape.end_of_leaps() * ROW_BYTES);
+    let (kept, buckets) = old.split_at(header_bytes + first * ROW_BYTES);
     let mut new = kept.to_vec();
     new[MAGIC.len()] = VERSION;
     new.resize(header_bytes + shape.rows() * ROW_BYTES, 0);
     let rows = Bucket::all().flat_map(|bucket| {
-        shape.places_of_role_head().map(move |place| shape.head_offsets(bucket).start + place)
+        places.iter().map(move |place| shape.head_offsets(bucket).start + place)
     });
     for (row, bytes) in rows.zip(buckets.chunks_exact(ROW_BYTES)) {
         new[header_bytes + row * ROW_BYTES..][..ROW_BYTES].copy_from_slice(bytes);
     }
-    new
+    Some(new)
 }

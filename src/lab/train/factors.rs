@@ -8,7 +8,9 @@ use super::adam::{Parameters, Step};
 use super::eigenbasis::{Eigenbasis, Rotation};
 use super::weights::{Weights, joins_neurons, place_in_head};
 use crate::game::Side;
-use crate::gomoku::flags::{Arm, ContextParts, Knights, Leap, LineClass, LineContext};
+use crate::gomoku::flags::{
+    Arm, ContextParts, Knights, Leap, LineClass, LineContext, Neighbour, NeighbourParts,
+};
 use crate::gomoku::nnue::Bucket;
 use crate::gomoku::nnue::layout::{Shape, pair_index};
 use crate::simd::{Floats, Row, Widest, with_instructions};
@@ -40,8 +42,10 @@ enum Trait {
     AtLeast(usize, Side, u8),
     /// Just these stones at this leap.
     Knights(usize, usize),
-    /// One view of the contexts that are alike in one of the ways of [`likenesses`].
+    /// One view of the contexts that are alike in one of the ways of [`like_contexts`].
     Context(usize, usize, ContextParts),
+    /// The same for the neighbours.
+    Neighbour(usize, usize, NeighbourParts),
     /// This place in the heads of all buckets.
     Buckets(usize),
     /// This place in the heads of one phase of the game.
@@ -53,7 +57,7 @@ enum Trait {
 }
 
 /// The first factors are the rows' own, one for each, and the shared ones follow. All those of the
-/// longer leaps, the contexts and the buckets come last and in their order, since older checkpoints lack them.
+/// longer leaps, the forcing cells and the buckets come last and in their order, since older checkpoints lack them.
 pub(super) struct Factors {
     /// For each row, its factors.
     of_row: Vec<Vec<u32>>,
@@ -92,7 +96,7 @@ fn traits_of(arms: [Arm; 2]) -> [Trait; 6] {
 }
 
 /// A context, with more or less of it left out.
-fn likenesses(whole: ContextParts) -> impl Iterator<Item = ContextParts> {
+fn like_contexts(whole: ContextParts) -> impl Iterator<Item = ContextParts> {
     let ContextParts { class, grade, counts, opposition } = whole;
     // Of a class only the kind of threat, and of the counts only the highest grade among them.
     let threat =
@@ -113,6 +117,43 @@ fn likenesses(whole: ContextParts) -> impl Iterator<Item = ContextParts> {
         (threat, 0, [0; 3], opposition),
     ]
     .map(|(class, grade, counts, opposition)| ContextParts { class, grade, counts, opposition })
+    .into_iter()
+}
+
+/// The first row of each embedding of a context or a neighbour, once with each of its traits.
+fn traits_of_forcing_cells(shape: Shape) -> Vec<(usize, Trait)> {
+    let mut traits = Vec::new();
+    for view in 0..2 {
+        for (context, parts) in LineContext::all().enumerate() {
+            let (row, likes) = (shape.context_embeddings(context)[view], like_contexts(parts));
+            traits
+                .extend((0..).zip(likes).map(|(way, like)| (row, Trait::Context(view, way, like))));
+        }
+        for (neighbour, parts) in Neighbour::all().enumerate() {
+            let (row, likes) =
+                (shape.neighbour_embeddings(neighbour)[view], like_neighbours(parts));
+            traits.extend(
+                (0..).zip(likes).map(|(way, like)| (row, Trait::Neighbour(view, way, like))),
+            );
+        }
+    }
+    traits
+}
+
+/// A neighbour, with more or less of it left out.
+fn like_neighbours(whole: NeighbourParts) -> impl Iterator<Item = NeighbourParts> {
+    let NeighbourParts { class, along, grades: [ours, theirs], gap } = whole;
+    let threat =
+        [LineClass::OpenThree, LineClass::Four].partition_point(|&it| it as usize <= class);
+    [
+        (class, [ours, theirs], gap),
+        (class, [ours, theirs], 0),
+        (threat, [ours, 0], gap),
+        (threat, [0, theirs], gap),
+        (threat, [ours, 0], 0),
+        (threat, [0, theirs], 0),
+    ]
+    .map(|(class, grades, gap)| NeighbourParts { class, along, grades, gap })
     .into_iter()
 }
 
@@ -161,13 +202,9 @@ impl Factors {
                 }
             }
         }
-        for (context, parts) in LineContext::all().enumerate() {
-            for (view, row) in shape.context_embeddings(context).into_iter().enumerate() {
-                for (way, like) in likenesses(parts).enumerate() {
-                    for block in 0..shape.blocks() {
-                        link(row + block, Trait::Context(view, way, like), block);
-                    }
-                }
+        for (row, shared) in traits_of_forcing_cells(shape) {
+            for block in 0..shape.blocks() {
+                link(row + block, shared, block);
             }
         }
         for bucket in Bucket::all() {

@@ -23,8 +23,8 @@ type Summands = (Cell, [u32; FEATURES_OF_A_CELL]);
 /// One side's forcing cells in the latest position.
 #[derive(Default)]
 struct Threats {
-    /// Each with the first rows of its contexts' vectors.
-    cells: Vec<(Summands, [u32; 4])>,
+    /// Each with its part of [`Model::added`].
+    cells: Vec<(Summands, Range<usize>)>,
     /// Their clipped vectors, with the owner's view first.
     activations: Vec<Row>,
 }
@@ -41,6 +41,8 @@ pub(super) struct Model {
     activations: Vec<Row>,
     /// The mover's, and then the opponent's.
     threats: [Threats; 2],
+    /// The first rows of the vectors of the forcing cells' contexts and neighbours.
+    added: Vec<u32>,
     pooled: [[Row; MOST_ROWS]; POOLS],
     hidden: [Row; 1],
     deep: [Row; 1],
@@ -88,11 +90,12 @@ impl Model {
             }
         }
         make_room(&mut self.activations, self.cells.len() * rows);
+        self.added.clear();
+        self.added.extend(input.added.iter().map(|&feature| self.slots.vector_of(feature, rows)));
         for (threats, owner) in self.threats.iter_mut().zip([mover, !mover]) {
             threats.cells.clear();
-            for &(index, contexts) in &input.threats[owner] {
-                let contexts = contexts.map(|context| self.slots.vector_of(context, rows));
-                threats.cells.push((self.cells[index], contexts));
+            for (index, added) in &input.threats[owner] {
+                threats.cells.push((self.cells[*index], added.clone()));
             }
             make_room(&mut threats.activations, threats.cells.len() * rows);
         }
@@ -123,11 +126,12 @@ impl Model {
         for (pool, (threats, owner)) in (1..).zip(self.threats.iter_mut().zip([mover, !mover])) {
             for row in 0..rows {
                 let (stored, mut squares) = (stored_row(row, shape, owner), v.splat(0.0));
-                for (((_, firsts), contexts), activations) in
+                for (((_, firsts), added), activations) in
                     threats.cells.iter().zip(threats.activations.chunks_exact_mut(rows))
                 {
                     let own = sum_of(v, vectors, firsts, stored);
-                    let clipped = v.clamp(v.plus(own, sum_of(v, vectors, contexts, row)), CLIP);
+                    let added = sum_of(v, vectors, &self.added[added.clone()], row);
+                    let clipped = v.clamp(v.plus(own, added), CLIP);
                     squares = v.plus_product(squares, clipped, clipped);
                     activations[row] = v.store_row(clipped);
                 }
@@ -265,7 +269,7 @@ impl Model {
                 let of_squares = v.times(of_pooled, v.splat(2.0 / FORCING_POOLING as f32));
                 let query = v.load_row(&queries[(QUERIES + index) * rows + row]);
                 let stored = stored_row(row, shape, owner);
-                for (((cell, firsts), contexts), activations) in
+                for (((cell, firsts), added), activations) in
                     threats.cells.iter().zip(threats.activations.chunks_exact(rows))
                 {
                     let activation = v.load_row(&activations[row]);
@@ -276,7 +280,7 @@ impl Model {
                     }
                     let gradient = v.where_unclamped(activation, CLIP, gradient);
                     add_to_each(v, of_vectors, firsts, stored, gradient);
-                    add_to_each(v, of_vectors, contexts, row, gradient);
+                    add_to_each(v, of_vectors, &self.added[added.clone()], row, gradient);
                 }
             }
         }

@@ -11,7 +11,7 @@ use super::targets::samples_of;
 use super::weights::Weights;
 use crate::game::{Game, Outcome, Side};
 use crate::gomoku::flags::{Arm, Cell, CellSet, Flags};
-use crate::gomoku::nnue::layout::{BLOCK, ONE, Shape, pair_index};
+use crate::gomoku::nnue::layout::{BLOCK, BYTE_ONE, Shape, pair_index};
 use crate::gomoku::nnue::{Accumulator, EmptyBoard, Evaluator, Input, Network};
 use crate::gomoku::samples::check_positions;
 use crate::gomoku::search::Bound;
@@ -61,7 +61,7 @@ fn random_weights(width: usize) -> Weights {
     factors.descend(&mut parameters, &mut weights.rows, Step::new(1, 0.0), 1);
     factors.sum(&parameters, &mut weights);
     // A bucket's row is the sum of four factors, and should be no larger than one.
-    let offsets = &mut weights.rows[weights.shape.end_of_contexts()..];
+    let offsets = &mut weights.rows[weights.shape.end_of_neighbours()..];
     offsets.iter_mut().flat_map(|row| &mut row.0).for_each(|weight| *weight /= 4.0);
     weights
 }
@@ -133,7 +133,7 @@ fn the_integer_network_agrees_with_the_model() {
         // Rounded beforehand, so that only the arithmetic differs.
         let mut weights = random_weights(width);
         for weight in weights.rows.iter_mut().flat_map(|row| &mut row.0) {
-            *weight = (*weight * ONE as f32).round() / ONE as f32;
+            *weight = (*weight * BYTE_ONE as f32).round() / BYTE_ONE as f32;
         }
         // In the third Black can make a four, so it is in another bucket. In the last both sides'
         // forcing cells share lines.

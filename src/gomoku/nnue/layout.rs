@@ -11,7 +11,7 @@ pub(crate) const BLOCK: usize = 32;
 /// The integer that stands for 1.0 in a vector, a neuron or a bias.
 pub(crate) const ONE: i32 = 128;
 /// The same in the vector of a context, which the engine keeps in bytes. A cell's sum of those stops
-/// at 2.0. That is so rare that training ignores it.
+/// at 2.0. Training ignores that limit, which hardly changes the loss.
 pub(crate) const BYTE_ONE: i32 = ONE / 2;
 /// The integer that stands for 1.0 in the weights between neurons.
 pub(crate) const WEIGHT_ONE: i32 = 512;
@@ -34,7 +34,7 @@ pub(crate) const ALL_QUERIES: usize = QUERIES + 2;
 pub(crate) const NEURON_LIMIT: i32 = 16383;
 /// No weight is larger, so that the embeddings of a cell add up within 16 bits.
 pub(crate) const WEIGHT_LIMIT: i16 = 2000;
-/// Where the engine clips a neighbour's vector, so that the most that a cell can have fit in too.
+/// Where the engine clips a neighbour's vector, so that a cell's sum fits 16 bits with all 32.
 pub(crate) const NEIGHBOUR_LIMIT: i16 = 300;
 
 /// The place of an unordered pair among all pairs.

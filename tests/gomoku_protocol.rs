@@ -292,20 +292,35 @@ fn the_log_goes_where_the_environment_says() {
 }
 
 #[cfg(target_os = "linux")]
-#[test]
-fn memory_stays_under_the_cap_over_many_games() {
-    const CAP: u64 = 32_000_000;
-    let mut engine = Conversation::start(GOMOKU);
+fn assert_memory_stays_under(cap: u64, mut engine: Conversation, games: usize) {
     // The node limit makes each search spread over the whole table; the depth limit keeps it short.
     engine.ask(&format!(
-        "INFO max_memory {CAP}\nINFO max_node 999999999\nINFO max_depth 6\nSTART 20"
+        "INFO max_memory {cap}\nINFO max_node 999999999\nINFO max_depth 6\nSTART 20"
     ));
-    for rule in Rule::ALL.iter().cycle().take(20) {
+    for rule in Rule::ALL.iter().cycle().take(games) {
         assert_eq!(engine.ask(&format!("INFO rule {}\nRESTART", rule.code())), "OK");
         assert!(as_move(&engine.ask("TURN 5,5")).is_some());
     }
     let peak = engine.peak_memory();
-    assert!((CAP / 4..CAP).contains(&peak), "{peak}");
+    assert!((cap / 4..cap).contains(&peak), "{peak}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_stays_under_the_cap_over_many_games() {
+    assert_memory_stays_under(32_000_000, Conversation::start(GOMOKU), 20);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_table_leaves_room_for_the_widest_network() {
+    let mut network = b"FLAGNET\x08\x80\x00".to_vec();
+    network.resize(8_434_442, 0);
+    let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("widest.bin");
+    std::fs::write(&path, network).unwrap();
+    let mut command = common::command(GOMOKU);
+    command.arg("--network").arg(path);
+    assert_memory_stays_under(64_000_000, Conversation::of(command), Rule::ALL.len());
 }
 
 #[test]

@@ -31,7 +31,7 @@ const POSITIONS: &[(Rule, u32, &str)] = &[
 /// Searches each position in turn to `depth`, with an empty hash table.
 pub(crate) fn search_all(depth: u32) -> impl Iterator<Item = (Position, Report<Point>)> {
     let mut engine = Engine::with_seed(0);
-    let limits = Limits { memory: Some(32 << 20), ..Limits::depth(depth) };
+    let limits = Limits { hash_size: Some(16 << 20), ..Limits::depth(depth) };
     POSITIONS.iter().map(move |&(rule, side, moves)| {
         let position = replay(rule, side, moves).expect("the bench positions are legal");
         engine.new_game();

@@ -36,7 +36,7 @@ pub struct Limits {
 
 impl Limits {
     pub(crate) const MOST_TABLE_BYTES: u64 = 1 << 30;
-    /// What the program, its tables and its first thread take.
+    /// What the program, its tables and its first thread take, a network aside.
     const RESERVED_BYTES: u64 = 14 << 20;
     const BYTES_PER_THREAD: u64 = 2 << 20;
 
@@ -60,6 +60,11 @@ impl Limits {
     /// A limit on nodes only.
     pub fn nodes(nodes: u64) -> Self {
         Self { nodes: Some(nodes), ..Self::default() }
+    }
+
+    /// These limits, with `bytes` of the memory spent on something else.
+    pub(crate) fn with_memory_spent(&self, bytes: usize) -> Self {
+        Self { memory: self.memory.map(|cap| cap.saturating_sub(bytes as u64)), ..self.clone() }
     }
 
     /// The threads to use. All but the first take at most half of the memory that is free.

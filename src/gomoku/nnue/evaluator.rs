@@ -24,6 +24,7 @@ pub(super) struct ByteVector(pub(super) Block);
 
 pub(crate) struct Evaluator {
     rule: Rule,
+    file_bytes: usize,
     pub(super) blocks: usize,
     pub(super) patterns: &'static Patterns,
     /// Each feature's vector, block by block.
@@ -61,6 +62,7 @@ impl Evaluator {
         let heads_of = |role| Bucket::all().map(move |bucket| Head::new(network, role, bucket));
         Self {
             rule,
+            file_bytes: network.bytes().len(),
             blocks,
             patterns,
             vectors,
@@ -68,6 +70,14 @@ impl Evaluator {
             neighbours: neighbour_vectors(network),
             heads: roles.into_iter().flat_map(heads_of).collect(),
         }
+    }
+
+    /// The memory that it takes, with the network's file.
+    pub(crate) fn bytes(&self) -> usize {
+        let vectors = size_of_val(&self.vectors[..])
+            + size_of_val(&self.contexts[..])
+            + size_of_val(&self.neighbours[..]);
+        self.file_bytes + vectors + self.heads.iter().map(Head::bytes).sum::<usize>()
     }
 
     #[inline]

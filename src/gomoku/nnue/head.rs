@@ -38,6 +38,11 @@ impl Head {
         }
     }
 
+    /// The memory that its weights take.
+    pub(super) fn bytes(&self) -> usize {
+        [&self.hidden, &self.deep, &self.query].iter().map(|it| size_of_val(&it.tiles[..])).sum()
+    }
+
     /// `pooled` has room for the two views of the `totals`, and then holds the forcing cells' sums.
     #[inline(always)]
     pub(super) fn hidden(

@@ -105,7 +105,6 @@ impl Network {
         Self::with_header(bytes.collect()).expect("the header fits the rows")
     }
 
-    #[cfg(any(feature = "cli", test))]
     pub(crate) fn bytes(&self) -> &[u8] {
         &self.bytes
     }

@@ -260,6 +260,7 @@ impl Engine {
             Some(network) => (game, Arc::new(Evaluator::new(network, game.1))),
             None => (game, Evaluator::built_in(game.1)),
         });
+        let limits = &limits.with_memory_spent(evaluator.bytes());
         let table = self.table.get_or_insert_with(|| TranspositionTable::new(limits.table_bytes()));
         let expected_nodes = start_clock(position, limits).expected_nodes(NODES_PER_SECOND);
         let (parameters, count) = (&self.parameters, limits.thread_count());

@@ -29,14 +29,16 @@ pub(crate) trait Blocks: Instructions {
     fn mask_below(self, x: Self::Words, bound: i16) -> u32;
     fn absolute(self, x: Self::Words) -> Self::Words;
     fn add(self, a: Self::Words, b: Self::Words) -> Self::Words;
-    /// Takes each word for two signed bytes. A sum past their range stops at its end.
+    /// A sum past the range of a word stops at its end.
+    fn add_saturating(self, a: Self::Words, b: Self::Words) -> Self::Words;
+    /// The same, with each word taken for two signed bytes.
     fn add_bytes(self, a: Self::Words, b: Self::Words) -> Self::Words;
     /// Each word's lower byte, and its upper one, as signed numbers.
     fn split_bytes(self, x: Self::Words) -> [Self::Words; 2];
     fn subtract(self, a: Self::Words, b: Self::Words) -> Self::Words;
     /// Each number, brought within zero and `limit`.
     fn clip(self, words: Self::Words, limit: i16) -> Self::Words;
-    /// Each number's square over 512, rounded. The numbers must be from 0 to 511.
+    /// Each number's square over 2048, rounded. The numbers must be from 0 to 2047.
     fn square(self, words: Self::Words) -> Self::Words;
     /// The products of the numbers, with each two neighbours added.
     fn multiply_pairs(self, a: Self::Words, b: Self::Words) -> Self::Sums;
@@ -96,6 +98,11 @@ impl Blocks for Baseline {
     }
 
     #[inline(always)]
+    fn add_saturating(self, a: Block, b: Block) -> Block {
+        from_fn(|i| a[i].saturating_add(b[i]))
+    }
+
+    #[inline(always)]
     fn add_bytes(self, a: Block, b: Block) -> Block {
         let add = |a: i16, b: i16| (a as i8).saturating_add(b as i8) as u8;
         from_fn(|i| i16::from_le_bytes([add(a[i], b[i]), add(a[i] >> 8, b[i] >> 8)]))
@@ -118,7 +125,7 @@ impl Blocks for Baseline {
 
     #[inline(always)]
     fn square(self, words: Block) -> Block {
-        from_fn(|i| ((i32::from(words[i]).pow(2) + 256) >> 9) as i16)
+        from_fn(|i| ((i32::from(words[i]).pow(2) + 1024) >> 11) as i16)
     }
 
     #[inline(always)]

@@ -27,6 +27,7 @@ intrinsics! {
         })
     }
     fn add(a: Words, b: Words) -> Words { each!(i in [0, 1, 2, 3] => vaddq_s16(a[i], b[i])) }
+    fn add_saturating(a: Words, b: Words) -> Words { each!(i in [0, 1, 2, 3] => vqaddq_s16(a[i], b[i])) }
     fn add_bytes(a: Words, b: Words) -> Words {
         each!(i in [0, 1, 2, 3] => {
             vreinterpretq_s16_s8(vqaddq_s8(vreinterpretq_s8_s16(a[i]), vreinterpretq_s8_s16(b[i])))
@@ -50,7 +51,7 @@ intrinsics! {
         each!(i in [0, 1, 2, 3] => vminq_s16(vmaxq_s16(words[i], zero), limit))
     }
     fn square(words: Words) -> Words {
-        each!(i in [0, 1, 2, 3] => vqrdmulhq_s16(vshlq_n_s16::<6>(words[i]), words[i]))
+        each!(i in [0, 1, 2, 3] => vqrdmulhq_s16(vshlq_n_s16::<4>(words[i]), words[i]))
     }
     fn multiply_pairs(a: Words, b: Words) -> Sums {
         each!(i in [0, 1, 2, 3] => {

@@ -23,6 +23,7 @@ intrinsics! {
     fn add(a: Halves, b: Halves) -> Halves {
         [_mm256_add_epi16(a[0], b[0]), _mm256_add_epi16(a[1], b[1])]
     }
+    fn add_saturating(a: Halves, b: Halves) -> Halves { each!(i in [0, 1] => _mm256_adds_epi16(a[i], b[i])) }
     fn add_bytes(a: Halves, b: Halves) -> Halves { each!(i in [0, 1] => _mm256_adds_epi8(a[i], b[i])) }
     fn split_bytes(x: Halves) -> [Halves; 2] {
         let lower = each!(i in [0, 1] => _mm256_srai_epi16::<8>(_mm256_slli_epi16::<8>(x[i])));
@@ -44,7 +45,7 @@ intrinsics! {
         [_mm256_min_epi16(raised[0], limit), _mm256_min_epi16(raised[1], limit)]
     }
     fn square(words: Halves) -> Halves {
-        let scaled = [_mm256_slli_epi16::<6>(words[0]), _mm256_slli_epi16::<6>(words[1])];
+        let scaled = [_mm256_slli_epi16::<4>(words[0]), _mm256_slli_epi16::<4>(words[1])];
         [_mm256_mulhrs_epi16(scaled[0], words[0]), _mm256_mulhrs_epi16(scaled[1], words[1])]
     }
     fn multiply_pairs(a: Halves, b: Halves) -> Halves {
@@ -84,6 +85,7 @@ intrinsics! {
         _mm512_maskz_mov_epi16(_mm512_cmple_epi16_mask(_mm512_abs_epi16(x), _mm512_set1_epi16(limit)), kept)
     }
     fn add(a: __m512i, b: __m512i) -> __m512i { _mm512_add_epi16(a, b) }
+    fn add_saturating(a: __m512i, b: __m512i) -> __m512i { _mm512_adds_epi16(a, b) }
     fn add_bytes(a: __m512i, b: __m512i) -> __m512i { _mm512_adds_epi8(a, b) }
     fn split_bytes(x: __m512i) -> [__m512i; 2] {
         [_mm512_srai_epi16::<8>(_mm512_slli_epi16::<8>(x)), _mm512_srai_epi16::<8>(x)]
@@ -94,7 +96,7 @@ intrinsics! {
     fn clip(words: __m512i, limit: i16) -> __m512i {
         _mm512_min_epi16(_mm512_max_epi16(words, _mm512_setzero_si512()), _mm512_set1_epi16(limit))
     }
-    fn square(words: __m512i) -> __m512i { _mm512_mulhrs_epi16(_mm512_slli_epi16::<6>(words), words) }
+    fn square(words: __m512i) -> __m512i { _mm512_mulhrs_epi16(_mm512_slli_epi16::<4>(words), words) }
     fn multiply_pairs(a: __m512i, b: __m512i) -> __m512i { _mm512_madd_epi16(a, b) }
     fn add_sums(a: __m512i, b: __m512i) -> __m512i { _mm512_add_epi32(a, b) }
     fn store_sums(sums: __m512i) -> [i32; 16] { transmute::<__m512i, [i32; 16]>(sums) }

@@ -21,7 +21,8 @@ use std::ops::Range;
 
 /// The most cells that one stone changes, its own aside.
 const MOST_CHANGES: usize = 4 * 10 + 8 * Leap::ALL.len();
-const _: () = assert!(MOST_CHANGES * CELL_LIMIT as usize <= i16::MAX as usize, "a sum overflows");
+/// The changes to the sum of squares that add up within 16 bits.
+const CHANGES_AT_ONCE: usize = (i16::MAX / CELL_LIMIT) as usize;
 /// Zeros before and after the cells' dot products, so that a neighbour's place needs no wrapping.
 const MARGIN: usize = Cell::ROW + 1;
 
@@ -289,7 +290,9 @@ impl<'a> Accumulator<'a> {
             add_to(&mut total, &lost);
             self.totals.push(total);
         }
-        self.make_changes(v, blocks, first..versions);
+        for start in (first..versions).step_by(CHANGES_AT_ONCE) {
+            self.make_changes(v, blocks, start..versions.min(start + CHANGES_AT_ONCE));
+        }
         self.steps.push(versions);
         self.path.push(stone);
     }
@@ -330,7 +333,7 @@ impl<'a> Accumulator<'a> {
         count
     }
 
-    /// Computes the vectors of the noted versions, and brings the last totals up to date with them.
+    /// Computes the vectors of some noted versions, and brings the last totals up to date with them.
     #[inline(always)]
     fn make_changes(&mut self, v: impl Blocks, blocks: usize, versions: Range<usize>) {
         let mut sums = [[v.repeat([0; 2]); 2]; Shape::MOST_BLOCKS];

@@ -1,8 +1,8 @@
 //! A network arranged for one rule, so that a feature's vector is a single look-up.
 
-use super::feature::Feature;
+use super::feature::{FEATURES_OF_A_CELL, Feature};
 use super::head::Head;
-use super::layout::{BLOCK, BYTE_ONE, NEIGHBOUR_LIMIT, ONE, Role, Shape};
+use super::layout::{BLOCK, BYTE_ONE, ONE, Role, Shape};
 use super::{Bucket, Network};
 use crate::game::Side;
 use crate::gomoku::Rule;
@@ -10,6 +10,10 @@ use crate::gomoku::flags::{LineContext, Neighbour, Patterns};
 use crate::simd::{Block, Widest, with_instructions};
 use crate::sys;
 use std::sync::{Arc, Mutex, PoisonError};
+
+/// Where a feature's vector is clipped, so that those of a cell add up within 16 bits. Training
+/// ignores this, since its vectors stay far below.
+const FEATURE_LIMIT: i16 = i16::MAX / FEATURES_OF_A_CELL as i16;
 
 /// One block of channels: Black's view, then White's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +56,7 @@ impl Evaluator {
                             let row = network.row(row + block);
                             view.iter_mut().zip(row).for_each(|(sum, weight)| *sum += weight);
                         }
+                        *view = view.map(|sum| sum.clamp(-FEATURE_LIMIT, FEATURE_LIMIT));
                     }
                     vectors.push(vector);
                 }
@@ -108,9 +113,8 @@ fn context_vectors(network: &Network) -> Vec<ByteVector> {
 
 fn neighbour_vectors(network: &Network) -> Vec<Vector> {
     let shape = network.shape();
-    let view = |row| network.row(row).map(|weight| weight.clamp(-NEIGHBOUR_LIMIT, NEIGHBOUR_LIMIT));
     let rows = (0..Neighbour::COUNT).map(|it| shape.neighbour_embeddings(it));
-    let mut vectors = table(shape, rows, |rows| Vector(rows.map(view)));
+    let mut vectors = table(shape, rows, |rows| Vector(rows.map(|row| network.row(row))));
     vectors[Neighbour::NONE.index() * shape.blocks()..][..shape.blocks()]
         .fill(Vector([[0; BLOCK]; 2]));
     vectors

@@ -9,15 +9,16 @@ use std::ops::Range;
 /// The numbers in a row, which is one SIMD block, and the neurons in each hidden layer.
 pub(crate) const BLOCK: usize = 32;
 /// The integer that stands for 1.0 in a vector, a neuron or a bias.
-pub(crate) const ONE: i32 = 128;
+pub(crate) const ONE: i32 = 512;
 /// The same in the vector of a context, which the engine keeps in bytes. A cell's sum of those stops
 /// at 2.0. Training ignores that limit, which hardly changes the loss.
-pub(crate) const BYTE_ONE: i32 = ONE / 2;
+pub(crate) const BYTE_ONE: i32 = 64;
 /// The integer that stands for 1.0 in the weights between neurons.
-pub(crate) const WEIGHT_ONE: i32 = 512;
-/// Where a cell's vector is clipped. The cells that one stone changes then add up within 16 bits.
-pub(crate) const CELL_LIMIT: i16 = 511;
-/// The integer that stands for 1.0 in the square of a clipped vector.
+pub(crate) const WEIGHT_ONE: i32 = 2048;
+/// Where a cell's vector is clipped.
+pub(crate) const CELL_LIMIT: i16 = 2047;
+/// The integer that stands for 1.0 in the square of a clipped vector. It must be this fine, since
+/// many cells have the same small vector, and their rounding errors add up.
 pub(crate) const SQUARE_ONE: i32 = ONE * ONE / (CELL_LIMIT as i32 + 1);
 /// The sum of all cells' squares is divided by this.
 pub(crate) const POOLING: i32 = 16;
@@ -31,11 +32,9 @@ pub(crate) const QUERIES: usize = 3;
 /// After those come a query for the mover's forcing cells, and one for the opponent's.
 pub(crate) const ALL_QUERIES: usize = QUERIES + 2;
 /// Where neurons are clipped.
-pub(crate) const NEURON_LIMIT: i32 = 16383;
-/// No weight is larger, so that the embeddings of a cell add up within 16 bits.
-pub(crate) const WEIGHT_LIMIT: i16 = 2000;
-/// Where the engine clips a neighbour's vector, so that a cell's sum fits 16 bits with all 32.
-pub(crate) const NEIGHBOUR_LIMIT: i16 = 300;
+pub(crate) const NEURON_LIMIT: i32 = i16::MAX as i32;
+/// No weight is larger, so that a few of them add up within 16 bits.
+pub(crate) const WEIGHT_LIMIT: i16 = 8000;
 
 /// The place of an unordered pair among all pairs.
 pub(crate) const fn pair_index(a: usize, b: usize) -> usize {

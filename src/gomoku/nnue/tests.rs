@@ -133,7 +133,7 @@ fn a_damaged_file_is_refused_with_its_cause() {
 }
 
 #[test]
-fn files_of_each_version_give_the_released_evaluation() {
+fn files_of_each_version_give_the_same_evaluation() {
     let second = include_bytes!("../../../tests/samples/network-v2.bin");
     let weights = second[8..].as_chunks().0.iter().map(|&bytes| i16::from_le_bytes(bytes));
     let sixteenths = weights.flat_map(|weight| (16 * weight).to_le_bytes());
@@ -160,6 +160,7 @@ fn files_of_each_version_give_the_released_evaluation() {
     let position = after("h8 i9 g9 i7 i8");
     for bytes in [second.to_vec(), third, fourth, fifth, sixth, seventh, eighth] {
         let evaluator = Evaluator::new(&Network::from_bytes(bytes).unwrap(), position.rule());
-        assert_eq!(value_of(&evaluator, &position), -196);
+        // Version 0.1.0 rounded more coarsely, to what is -784 in this unit.
+        assert_eq!(value_of(&evaluator, &position), -814);
     }
 }

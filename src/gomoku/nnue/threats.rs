@@ -6,7 +6,7 @@
 
 use super::Evaluator;
 use super::evaluator::Vector;
-use super::layout::{BLOCK, BYTE_ONE, CELL_LIMIT, NEURON_LIMIT, ONE};
+use super::layout::{BLOCK, BYTE_ONE, CELL_LIMIT, ONE};
 use crate::game::Side;
 use crate::gomoku::flags::{Cell, Flags, ForcingCell, ForcingCells};
 use crate::simd::{Block, Blocks};
@@ -62,13 +62,13 @@ impl Threats {
                     let own = &sources.versions[version * blocks + block].0;
                     let added = added_to(v, forcing, sources.evaluator, [blocks, block]);
                     let views = [
-                        v.add(v.load(&own[owner]), added[0]),
-                        v.add(v.load(&own[!owner]), added[1]),
+                        v.add_saturating(v.load(&own[owner]), added[0]),
+                        v.add_saturating(v.load(&own[!owner]), added[1]),
                     ];
                     for (view, sum) in sums.iter_mut().enumerate() {
                         let clipped = v.clip(views[view], CELL_LIMIT);
                         activations[block].0[view] = v.store(clipped);
-                        *sum = v.clip(v.add(*sum, v.square(clipped)), NEURON_LIMIT as i16);
+                        *sum = v.add_saturating(*sum, v.square(clipped));
                     }
                 }
                 (pooled[block], pooled[blocks + block]) = (v.store(sums[0]), v.store(sums[1]));
@@ -108,21 +108,25 @@ fn added_to<V: Blocks>(
     evaluator: &Evaluator,
     [blocks, block]: [usize; 2],
 ) -> [V::Words; 2] {
-    const { assert!(ONE == 2 * BYTE_ONE) };
     let mut lines = [v.repeat([0; 2]); 4];
     for (line, context) in lines.iter_mut().zip(forcing.contexts()) {
         *line = v.load(&evaluator.contexts[context.index() * blocks + block].0);
     }
     // With saturation the order matters. This one gives the same when the board is turned over.
     let (straight, diagonal) = (v.add_bytes(lines[0], lines[1]), v.add_bytes(lines[2], lines[3]));
-    let [first, second] = v.split_bytes(v.add_bytes(straight, diagonal));
-    let mut views = [v.add(first, first), v.add(second, second)];
+    let mut views = v.split_bytes(v.add_bytes(straight, diagonal));
+    // The compiler turns these doublings into one shift.
+    for _ in 0..(ONE / BYTE_ONE).ilog2() {
+        views = [v.add(views[0], views[0]), v.add(views[1], views[1])];
+    }
     forcing.each_neighbour(
         v,
         #[inline(always)]
         |neighbour| {
             let added = &evaluator.neighbours[neighbour.index() * blocks + block].0;
-            views = [v.add(views[0], v.load(&added[0])), v.add(views[1], v.load(&added[1]))];
+            for (view, added) in views.iter_mut().zip(added) {
+                *view = v.add_saturating(*view, v.load(added));
+            }
         },
     );
     views

@@ -3,12 +3,12 @@
 //! A file is the seven bytes `FLAGNET`, a version byte, the width, and then the rows of
 //! [`super::layout`]. The numbers are little-endian integers of 16 bits.
 //!
-//! Version 8 holds each weight in sixteenths of the engine's unit, so that training can go on from
+//! Version 8 holds each weight in quarters of the engine's unit, so that training can go on from
 //! a file without losing its small steps to rounding. Earlier versions lack some rows, which then
 //! count as zero. Version 7 has no neighbours. Version 6 has no contexts either, and its buckets
 //! are no larger than a role's head. Before that there are no buckets, version 4 has only the first
-//! two leaps, and versions 2 and 3 have one. Version 2 also holds whole units, and no width: it is
-//! always 32.
+//! two leaps, and versions 2 and 3 have one. Version 2 also has steps sixteen times as large, and
+//! no width: it is always 32.
 
 use super::Bucket;
 use super::layout::{BLOCK, Shape, WEIGHT_LIMIT};
@@ -26,13 +26,13 @@ pub(crate) struct Network {
     bytes: Arc<Cow<'static, [u8]>>,
     shape: Shape,
     header_bytes: usize,
-    /// The sixteenths that a stored one stands for.
+    /// The steps of the present version that a stored one stands for.
     unit: i16,
 }
 
 impl Network {
     /// The steps into which a file divides the engine's unit.
-    pub(crate) const FINENESS: i16 = 16;
+    pub(crate) const FINENESS: i16 = 4;
     /// How many blocks wide the built-in network is.
     pub(super) const BUILT_IN_BLOCKS: usize =
         if BUILT_IN[MAGIC.len()] == 2 { 1 } else { BUILT_IN[MAGIC.len() + 1] as usize / BLOCK };
@@ -56,7 +56,7 @@ impl Network {
 
     pub(crate) fn from_bytes(bytes: Vec<u8>) -> Result<Self, String> {
         let network = Self::with_header(Cow::Owned(bytes))?;
-        let limit = WEIGHT_LIMIT * (Self::FINENESS / network.unit);
+        let limit = WEIGHT_LIMIT * Self::FINENESS / network.unit;
         let mut weights = (0..network.shape.rows()).flat_map(|row| network.stored_row(row));
         match weights.find(|weight| !(-limit..=limit).contains(weight)) {
             Some(weight) => Err(format!("it is damaged: a weight of {weight} is too large")),
@@ -67,7 +67,7 @@ impl Network {
     /// Checks the header and the length, but no weight.
     fn with_header(bytes: Cow<'static, [u8]>) -> Result<Self, String> {
         let (width, after_magic, unit) = match bytes.strip_prefix(MAGIC) {
-            Some(&[2, ..]) => (BLOCK, 1, Self::FINENESS),
+            Some(&[2, ..]) => (BLOCK, 1, 16),
             Some(&[3..=VERSION, low, high, ..]) => (u16::from_le_bytes([low, high]).into(), 3, 1),
             Some(&[version, _, _, ..]) => {
                 return Err(format!(
@@ -129,7 +129,7 @@ impl Network {
         })
     }
 
-    /// A row as training uses it, in sixteenths.
+    /// A row as training uses it, in a file's steps.
     #[inline]
     pub(crate) fn fine_row(&self, row: usize) -> [i16; BLOCK] {
         self.stored_row(row).map(|weight| weight * self.unit)

@@ -51,6 +51,15 @@ struct Change {
     replaces: u16,
 }
 
+/// Memory that each evaluation overwrites. On the stack it would have to be cleared every time.
+#[repr(align(64))]
+struct Scratch {
+    pooled: [Block; 2 * POOLS * Shape::MOST_BLOCKS],
+    queries: [Block; 2 * ALL_QUERIES * Shape::MOST_BLOCKS],
+    /// Each cell's dot product with each query.
+    products: [[i32; 4]; MARGIN + Cell::COUNT + MARGIN],
+}
+
 pub(crate) struct Accumulator<'a> {
     evaluator: &'a Evaluator,
     pub(super) instructions: Widest,
@@ -76,8 +85,7 @@ pub(crate) struct Accumulator<'a> {
     /// The hidden layer and the value after `path`, once they have been asked for. Only then are
     /// the `threats` those of that position.
     latest_output: Option<(Block, i16)>,
-    /// Working space for the policy: each cell's dot product with each query.
-    products: Box<[[i32; 4]; MARGIN + Cell::COUNT + MARGIN]>,
+    scratch: Box<Scratch>,
 }
 
 impl<'a> Accumulator<'a> {
@@ -140,7 +148,11 @@ impl<'a> Accumulator<'a> {
             latest,
             threats: Threats::new(empty.iter().count() * blocks),
             latest_output: None,
-            products: Box::new([[0; 4]; _]),
+            scratch: Box::new(Scratch {
+                pooled: [[0; _]; _],
+                queries: [[0; _]; _],
+                products: [[0; _]; _],
+            }),
         }
     }
 
@@ -174,7 +186,7 @@ impl<'a> Accumulator<'a> {
             with_blocks!(self.evaluator.blocks, |blocks| {
                 self.multiply_by_queries(v, blocks, path, flags, &around);
             });
-            let products = &*self.products;
+            let products = &self.scratch.products;
             for cell in cells.iter() {
                 let mut sum = 0i32;
                 for (y, queries) in [[2, 1, 2], [1, 0, 1], [2, 1, 2]].into_iter().enumerate() {
@@ -198,18 +210,17 @@ impl<'a> Accumulator<'a> {
         cells: &CellSet,
     ) {
         let (hidden, _) = self.output(v, blocks, path, flags);
-        let mut queries = [[0; BLOCK]; 2 * ALL_QUERIES * Shape::MOST_BLOCKS];
+        let (head, sides) = (self.head(flags), [self.mover(), !self.mover()]);
+        let (Scratch { queries, products, .. }, vectors) = (&mut *self.scratch, &self.vectors[..]);
         let queries = &mut queries[..2 * ALL_QUERIES * blocks];
-        self.head(flags).queries(v, &hidden, queries);
-        let sides = [self.mover(), !self.mover()];
-        let (products, vectors) = (&mut *self.products, &self.vectors[..]);
+        head.queries(v, &hidden, queries);
         for cell in (*cells - self.empty).iter() {
             products[MARGIN + cell.index()] = [0; 4];
         }
         for cell in (*cells & self.empty).iter() {
-            let first = usize::from(self.latest[cell.index()]) * blocks;
+            let own = blocks_of(vectors, self.latest[cell.index()].into(), blocks);
             let mut sums = [v.multiply_pairs(v.repeat([0; 2]), v.repeat([0; 2])); QUERIES];
-            for (block, vector) in vectors[first..][..blocks].iter().enumerate() {
+            for (block, vector) in own.iter().enumerate() {
                 for (view, side) in sides.into_iter().enumerate() {
                     let clipped = v.clip(v.load(&vector.0[side]), CELL_LIMIT);
                     for (query, sum) in sums.iter_mut().enumerate() {
@@ -261,8 +272,7 @@ impl<'a> Accumulator<'a> {
             return known;
         }
         let (mover, head) = (self.mover(), self.head(flags));
-        let mut pooled = [[0; BLOCK]; 2 * POOLS * Shape::MOST_BLOCKS];
-        let pooled = &mut pooled[..2 * POOLS * blocks];
+        let pooled = &mut self.scratch.pooled[..2 * POOLS * blocks];
         let sources =
             Sources { evaluator: self.evaluator, versions: &self.vectors, latest: &self.latest };
         self.threats.set(v, blocks, (flags, mover), sources, &mut pooled[2 * blocks..]);
@@ -312,7 +322,7 @@ impl<'a> Accumulator<'a> {
                 let line = self.lines.window(stone, direction);
                 for offset in line.empties().and(&self.reach) {
                     let feature = Feature::pattern(patterns.id(line.shifted(offset)));
-                    for vector in &vectors[feature.index() * blocks..][..blocks] {
+                    for vector in blocks_of(vectors, feature.index(), blocks) {
                         vector.0.iter().for_each(sys::prefetch);
                     }
                     let (cell, slot) = (stone.step(direction, offset), direction as u16);
@@ -342,11 +352,11 @@ impl<'a> Accumulator<'a> {
         let table = &self.evaluator.vectors[..];
         let changes = self.changes[versions.clone()].iter_mut().zip(fresh.chunks_exact_mut(blocks));
         for (version, (change, vectors)) in (versions.start as u16..).zip(changes) {
-            let gained = &table[change.feature.index() * blocks..][..blocks];
+            let gained = blocks_of(table, change.feature.index(), blocks);
             swap(&mut features[change.cell.index()][usize::from(change.slot)], &mut change.feature);
-            let lost = &table[change.feature.index() * blocks..][..blocks];
+            let lost = blocks_of(table, change.feature.index(), blocks);
             change.replaces = replace(&mut self.latest[change.cell.index()], version);
-            let before = &earlier[usize::from(change.replaces) * blocks..][..blocks];
+            let before = blocks_of(earlier, change.replaces.into(), blocks);
             for (block, sums) in sums.iter_mut().enumerate() {
                 for (side, sum) in sums.iter_mut().enumerate() {
                     let (lost, gained) = (&lost[block].0[side], &gained[block].0[side]);
@@ -376,6 +386,12 @@ impl<'a> Accumulator<'a> {
         }
         self.totals.truncate(self.steps.len() * blocks);
     }
+}
+
+/// The vector at an index. Written like this, it takes a single bounds check.
+#[inline(always)]
+fn blocks_of(vectors: &[Vector], index: usize, blocks: usize) -> &[Vector] {
+    &vectors[index * blocks..(index + 1) * blocks]
 }
 
 /// What one view of a cell adds to the sum. The square lets one strong cell outweigh many weak ones.

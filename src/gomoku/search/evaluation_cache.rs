@@ -13,20 +13,28 @@ const LOGITS: usize = 1 << 17;
 /// The bits of a word that hold a value. The rest hold those of the key.
 const VALUE_BITS: u64 = 0xFFFF;
 
+/// A move with its policy.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Logit {
+    pub(super) cell: Cell,
+    pub(super) policy: i16,
+}
+
 /// Where the logits of one list of moves are.
 #[derive(Clone, Copy, Default)]
 struct PolicyEntry {
     key: u64,
     /// How many logits had been written before these.
-    start: usize,
+    start: u32,
+    count: u32,
 }
 
 pub(super) struct EvaluationCache {
     values: Box<[u64; VALUES]>,
     policies: Box<[PolicyEntry; POLICIES]>,
     /// A ring buffer. A list that begins near its end runs on into the spare room.
-    logits: Box<[i16; LOGITS + Cell::COUNT]>,
-    written: usize,
+    logits: Box<[Logit; LOGITS + Cell::COUNT]>,
+    written: u32,
 }
 
 #[expect(clippy::unnecessary_box_returns, reason = "the array is too large for the stack")]
@@ -37,7 +45,7 @@ fn zeroed<T: Clone + Default, const N: usize>() -> Box<[T; N]> {
 impl EvaluationCache {
     pub(super) fn new() -> Self {
         // A whole round of the ring has passed, so that no empty entry counts as a list.
-        Self { values: zeroed(), policies: zeroed(), logits: zeroed(), written: LOGITS }
+        Self { values: zeroed(), policies: zeroed(), logits: zeroed(), written: LOGITS as u32 }
     }
 
     pub(super) fn prefetch(&self, key: u64) {
@@ -55,23 +63,24 @@ impl EvaluationCache {
         *word as i16
     }
 
-    /// The logits of a position's `cells`, in their order, and then numbers that mean nothing. If
-    /// they are not known, `compute` writes them and returns how many they are.
+    /// The logits of a position's `cells`, in their order. If they are not known, `compute` writes
+    /// them and returns how many they are.
     #[inline]
     pub(super) fn policy(
         &mut self,
         key: u64,
         cells: &CellSet,
-        compute: impl FnOnce(&mut [i16]) -> usize,
-    ) -> &[i16] {
+        compute: impl FnOnce(&mut [Logit]) -> usize,
+    ) -> &[Logit] {
         let key = key ^ cells.digest();
         let entry = &mut self.policies[key as usize % POLICIES];
-        if entry.key != key || self.written.wrapping_sub(entry.start) >= LOGITS {
-            *entry = PolicyEntry { key, start: self.written };
-            let count = compute(&mut self.logits[self.written % LOGITS..][..Cell::COUNT]);
+        if entry.key != key || self.written.wrapping_sub(entry.start) >= LOGITS as u32 {
+            let room = &mut self.logits[self.written as usize % LOGITS..][..Cell::COUNT];
+            let count = compute(room) as u32;
+            *entry = PolicyEntry { key, start: self.written, count };
             self.written = self.written.wrapping_add(count);
         }
-        &self.logits[entry.start % LOGITS..]
+        &self.logits[entry.start as usize % LOGITS..][..entry.count as usize]
     }
 }
 
@@ -98,13 +107,15 @@ mod tests {
 
             // A position has two lists, as its candidates and its remote cells are.
             let count = 1 + key as usize % 200 + 400 * usize::from(rng.random_ratio(1, 9));
-            let expected: Vec<_> = (count..2 * count).map(output).collect();
+            let expected: Vec<_> = (0..count)
+                .map(|i| Logit { cell: Cell::from_index(i), policy: output(count + i) })
+                .collect();
             let logits = cache.policy(key, &(0..count).map(Cell::from_index).collect(), |room| {
                 misses[1] += 1;
                 room[..count].copy_from_slice(&expected);
                 count
             });
-            assert_eq!(logits[..count], expected);
+            assert_eq!(logits, expected);
         }
         assert!(misses[0] < ROUNDS / 5 && misses[1] < ROUNDS * 4 / 5, "{misses:?}");
     }

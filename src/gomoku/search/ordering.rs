@@ -1,6 +1,7 @@
 //! Move ordering, by the network's policy and the histories. All pruning rests on it.
 
 use super::context::Context;
+use super::evaluation_cache::Logit;
 use super::searcher::Searcher;
 use super::value::{Depth, MAX_PLY};
 use crate::gomoku::Size;
@@ -127,19 +128,20 @@ impl Searcher<'_> {
                 flags,
                 cells,
                 #[inline(always)]
-                |_, policy| {
-                    logits[count] = policy.clamp(-MOST_POLICY, MOST_POLICY) as i16;
+                |cell, policy| {
+                    let policy = policy.clamp(-MOST_POLICY, MOST_POLICY) as i16;
+                    logits[count] = Logit { cell, policy };
                     count += 1;
                 },
             );
             count
         });
         let (start, mut best) = (moves.len(), -MOST_POLICY);
-        for (cell, &policy) in cells.iter().zip(logits) {
+        moves.extend(logits.iter().map(|&Logit { cell, policy }| {
             let score = i32::from(policy) + bonuses[cell.index()];
             best = best.max(score);
-            moves.push(Candidate::new(cell, score));
-        }
+            Candidate::new(cell, score)
+        }));
         let bar = best + least.max(-4 * MOST_POLICY) - HISTORY_SLACK;
         let likely = start + partition(&mut moves[start..], Candidate::new(Cell::default(), bar));
         for (cell, _) in refutations {

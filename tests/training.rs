@@ -35,7 +35,7 @@ fn training_lowers_the_loss_and_resumes_to_the_same_network() {
     kill_after(&folder, &format!("{TRAIN} --out parts"), "parts.part");
     folder.succeed(&format!("{TRAIN} --threads 3 --out parts"));
     let [whole, parts] = ["whole", "parts"].map(|name| std::fs::read(folder.path(name)).unwrap());
-    assert!(whole.starts_with(b"FLAGNET\x08") && whole == parts);
+    assert!(whole.starts_with(b"FLAGNET\x09") && whole == parts);
     assert!(!folder.path("parts.part").exists());
 }
 
@@ -134,7 +134,7 @@ fn a_wider_network_begins_where_the_narrow_one_was_and_plays() {
         policy_losses(&folder.succeed(&format!("train games --from narrow {options}")).messages)[0]
     });
     assert!((narrow - wide).abs() < 0.1, "{narrow} {wide}");
-    assert!(std::fs::read(folder.path("w64")).unwrap().starts_with(b"FLAGNET\x08\x40\x00"));
+    assert!(std::fs::read(folder.path("w64")).unwrap().starts_with(b"FLAGNET\x09\x40\x00"));
     folder.succeed("selfplay --size 9 --games 32 --nodes 100 --network w64 --out wide");
     assert_ne!(folder.read("wide/games.jsonl"), folder.read("games/games.jsonl"));
 }

@@ -321,7 +321,7 @@ impl<'a> Accumulator<'a> {
             |direction| {
                 let line = self.lines.window(stone, direction);
                 for offset in line.empties().and(&self.reach) {
-                    let feature = Feature::pattern(patterns.id(line.shifted(offset)));
+                    let feature = Feature::pattern(patterns.id(line.shifted(offset)), direction);
                     for vector in blocks_of(vectors, feature.index(), blocks) {
                         vector.0.iter().for_each(sys::prefetch);
                     }

@@ -17,7 +17,7 @@ const FEATURE_LIMIT: i16 = i16::MAX / FEATURES_OF_A_CELL as i16;
 
 /// One block of channels: Black's view, then White's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(align(64))]
+#[repr(align(128))]
 pub(super) struct Vector(pub(super) [Block; 2]);
 
 /// One block of a context's vector: the owner's view in the lower bytes, and the other side's in the

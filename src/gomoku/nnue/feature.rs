@@ -1,5 +1,5 @@
-//! Numbers the network's inputs under one rule: each leap's counts, and then the patterns. For
-//! training, the contexts and the neighbours follow.
+//! Numbers the network's inputs under one rule: each leap's counts, and then each pattern,
+//! straight and diagonal. For training, the contexts and the neighbours follow.
 #![allow(clippy::inline_always, reason = "only inlined code gets the wider instructions")]
 
 use super::layout::{Embeddings, Shape};
@@ -20,7 +20,7 @@ impl Feature {
 
     /// How many there are up to the last pattern.
     pub(super) fn count(patterns: &Patterns) -> usize {
-        Self::FIRST_PATTERN + patterns.all().len()
+        Self::FIRST_PATTERN + 2 * patterns.all().len()
     }
 
     /// The embeddings of each of a rule's features, in their order.
@@ -28,7 +28,7 @@ impl Feature {
         let knights = (0..Leap::ALL.len()).flat_map(move |it| shape.knight_embeddings(rule, it));
         let contexts = (0..LineContext::COUNT).map(move |it| shape.context_embeddings(it));
         let neighbours = (0..Neighbour::COUNT).map(move |it| shape.neighbour_embeddings(it));
-        let added = contexts.chain(neighbours).map(|rows| rows.map(|row| [Some(row), None]));
+        let added = contexts.chain(neighbours).map(|rows| rows.map(|row| [Some(row), None, None]));
         knights.chain(shape.pattern_embeddings(rule)).chain(added)
     }
 
@@ -43,7 +43,7 @@ impl Feature {
         let mut features = [Self::default(); FEATURES_OF_A_CELL];
         let (of_lines, of_leaps) = features.split_at_mut(Direction::ALL.len());
         for (feature, direction) in of_lines.iter_mut().zip(Direction::ALL) {
-            *feature = Self::pattern(patterns.id(lines.window(cell, direction)));
+            *feature = Self::pattern(patterns.id(lines.window(cell, direction)), direction);
         }
         for (leap, (feature, knights)) in of_leaps.iter_mut().zip(knights).enumerate() {
             *feature = Self((leap * Knights::COUNT + knights.index()) as u16);
@@ -51,9 +51,11 @@ impl Feature {
         features
     }
 
+    /// No turn of the board makes a row of a diagonal, so a pattern need not be worth the same on both.
     #[inline]
-    pub(super) fn pattern(pattern: PatternId) -> Self {
-        Self((Self::FIRST_PATTERN + pattern.index()) as u16)
+    pub(super) fn pattern(pattern: PatternId, direction: Direction) -> Self {
+        let is_diagonal = matches!(direction, Direction::Diagonal | Direction::Antidiagonal);
+        Self((Self::FIRST_PATTERN + 2 * pattern.index() + usize::from(is_diagonal)) as u16)
     }
 
     /// The views of its vector are not Black's and White's, but the owner's and the other side's.
@@ -74,7 +76,7 @@ impl Feature {
     #[cfg(feature = "cli")]
     #[inline]
     pub(super) fn threatens(self, patterns: &Patterns) -> bool {
-        let [black, white] = patterns.all()[self.index() - Self::FIRST_PATTERN].classes;
+        let [black, white] = patterns.all()[(self.index() - Self::FIRST_PATTERN) / 2].classes;
         black.max(white) >= crate::gomoku::flags::LineClass::OpenThree
     }
 

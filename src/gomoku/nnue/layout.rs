@@ -51,7 +51,8 @@ const ROLE_EMBEDDINGS: usize = CLASS_EMBEDDINGS + Knights::COUNT;
 ///
 /// The table begins with the embeddings of the arms. Then each role has its embeddings, and its
 /// head: the layers that follow the sum over all cells. All roles share the rest: the embeddings
-/// of the longer leaps, the contexts and the neighbours, and for each bucket what it adds to the rows of a head.
+/// of the longer leaps, the contexts and the neighbours, what a diagonal adds to the embeddings of
+/// the arms, and for each bucket what it adds to the rows of a head.
 /// The weights from and to the forcing cells are the buckets' alone, so a role's head is smaller.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
@@ -175,13 +176,18 @@ impl Shape {
         self.end_of_leaps() + 2 * LineContext::COUNT * self.blocks
     }
 
-    /// The first row of the buckets.
+    /// The first row of the diagonals.
     pub(crate) const fn end_of_neighbours(self) -> usize {
         self.end_of_contexts() + 2 * Neighbour::COUNT * self.blocks
     }
 
+    /// The first row of the buckets.
+    pub(crate) const fn end_of_diagonals(self) -> usize {
+        self.end_of_neighbours() + self.shared_rows()
+    }
+
     pub(crate) const fn rows(self) -> usize {
-        self.end_of_neighbours() + Bucket::COUNT * self.rows_of_a_head()
+        self.end_of_diagonals() + Bucket::COUNT * self.rows_of_a_head()
     }
 
     /// The first rows of a context's embeddings: the owner's view, and the other side's.
@@ -211,27 +217,30 @@ impl Shape {
 
     /// What a bucket adds to the head of any role.
     pub(crate) fn head_offsets(self, bucket: Bucket) -> Range<usize> {
-        let start = self.end_of_neighbours() + bucket.index() * self.rows_of_a_head();
+        let start = self.end_of_diagonals() + bucket.index() * self.rows_of_a_head();
         start..start + self.rows_of_a_head()
     }
 
-    /// The first rows of the embeddings of each pattern under a rule.
+    /// The first rows of the embeddings of each pattern under a rule: on a row or column, and then
+    /// on a diagonal.
     ///
-    /// A pattern with no stone has no embedding of its classes, and that of its arms has nothing
-    /// positive. So a cell far from all stones adds nothing, and one network serves every board.
+    /// A pattern with no stone has only the embedding of its arms, and that has nothing positive.
+    /// So a cell far from all stones adds nothing, and one network serves every board.
     pub(crate) fn pattern_embeddings(self, rule: Rule) -> impl Iterator<Item = Embeddings> {
         // A side sees an arm with its own stones black.
         let swapped = |arm: Arm| Arm::from_cells(arm.cells().map(|cell| cell.map(|side| !side)));
         let views: Vec<_> = Arm::all().map(|arm| [arm.index(), swapped(arm).index()]).collect();
-        Patterns::of(rule).all().iter().map(move |pattern| {
+        Patterns::of(rule).all().iter().flat_map(move |pattern| {
             let [a, b] = pattern.arms.map(|arm| views[arm.index()]);
-            Side::BOTH.map(|side| {
+            let diagonal = Side::BOTH.map(|side| {
                 let [ours, theirs] = [side, !side].map(|side| pattern.classes[side] as usize);
                 let classes =
                     self.embedding_of(Role::of(rule, side), ours * LineClass::ALL.len() + theirs);
                 let arms = pair_index(a[side], b[side]) * self.blocks;
-                [Some(arms), pattern.has_stone().then_some(classes)]
-            })
+                let with_stone = |row| pattern.has_stone().then_some(row);
+                [Some(arms), with_stone(classes), with_stone(self.end_of_neighbours() + arms)]
+            });
+            [diagonal.map(|[arms, classes, _]| [arms, classes, None]), diagonal]
         })
     }
 
@@ -248,14 +257,14 @@ impl Shape {
                     0 => self.embedding_of(Role::of(rule, side), CLASS_EMBEDDINGS + seen.index()),
                     _ => self.long_knights(leap, seen),
                 };
-                [knights.has_stone().then_some(row), None]
+                [knights.has_stone().then_some(row), None, None]
             })
         })
     }
 }
 
 /// For each side's view, the first rows of the embeddings that add up to a feature's vector.
-pub(crate) type Embeddings = [[Option<usize>; 2]; 2];
+pub(crate) type Embeddings = [[Option<usize>; 3]; 2];
 
 /// A side under a rule, as far as it has weights of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -126,7 +126,7 @@ fn a_damaged_file_is_refused_with_its_cause() {
         Network::from_bytes(bytes).err().unwrap()
     };
     assert!(cause(Vec::clear).contains("not a Flagstone network"));
-    assert!(cause(|bytes| bytes[7] = 9).contains("version 9"));
+    assert!(cause(|bytes| bytes[7] = 10).contains("version 10"));
     assert!(cause(|bytes| bytes.truncate(100)).contains("100 bytes"));
     assert!(cause(|bytes| bytes[11] = 0x80).contains("too large"));
     assert!(cause(|bytes| bytes.splice(7..10, [4, 33, 0]).for_each(drop)).contains("not 33"));
@@ -157,8 +157,10 @@ fn files_of_each_version_give_the_same_evaluation() {
     let (embeddings, buckets) = (&sixth[8..fifth.len()], &bucket.as_flattened().repeat(24));
     let seventh = [b"FLAGNET\x07", embeddings, &vec![0; 2 * 3168 * 64], buckets].concat();
     let eighth = [b"FLAGNET\x08", embeddings, &vec![0; 2 * (3168 + 1792) * 64], buckets].concat();
+    let added = vec![0; (2 * (3168 + 1792) + 7381) * 64];
+    let ninth = [b"FLAGNET\x09", embeddings, &added, buckets].concat();
     let position = after("h8 i9 g9 i7 i8");
-    for bytes in [second.to_vec(), third, fourth, fifth, sixth, seventh, eighth] {
+    for bytes in [second.to_vec(), third, fourth, fifth, sixth, seventh, eighth, ninth] {
         let evaluator = Evaluator::new(&Network::from_bytes(bytes).unwrap(), position.rule());
         // Version 0.1.0 rounded more coarsely, to what is -784 in this unit.
         assert_eq!(value_of(&evaluator, &position), -814);

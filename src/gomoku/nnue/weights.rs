@@ -3,12 +3,12 @@
 //! A file is the seven bytes `FLAGNET`, a version byte, the width, and then the rows of
 //! [`super::layout`]. The numbers are little-endian integers of 16 bits.
 //!
-//! Version 8 holds each weight in quarters of the engine's unit, so that training can go on from
+//! Version 9 holds each weight in quarters of the engine's unit, so that training can go on from
 //! a file without losing its small steps to rounding. Earlier versions lack some rows, which then
-//! count as zero. Version 7 has no neighbours. Version 6 has no contexts either, and its buckets
-//! are no larger than a role's head. Before that there are no buckets, version 4 has only the first
-//! two leaps, and versions 2 and 3 have one. Version 2 also has steps sixteen times as large, and
-//! no width: it is always 32.
+//! count as zero. Version 8 has no diagonals, version 7 no neighbours either, and version 6 no
+//! contexts. Its buckets are no larger than a role's head. Before that there are no buckets, version
+//! 4 has only the first two leaps, and versions 2 and 3 have one. Version 2 also has steps sixteen
+//! times as large, and no width: it is always 32.
 
 use super::Bucket;
 use super::layout::{BLOCK, Shape, WEIGHT_LIMIT};
@@ -16,7 +16,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 const MAGIC: &[u8] = b"FLAGNET";
-const VERSION: u8 = 8;
+const VERSION: u8 = 9;
 const ROW_BYTES: usize = 2 * BLOCK;
 static BUILT_IN: &[u8] = include_bytes!("network.bin");
 
@@ -80,6 +80,7 @@ impl Network {
         let header_bytes = MAGIC.len() + after_magic;
         let rows = match bytes[MAGIC.len()] {
             VERSION => shape.rows(),
+            8 => shape.end_of_neighbours() + Bucket::COUNT * shape.rows_of_a_head(),
             7 => shape.end_of_contexts() + Bucket::COUNT * shape.rows_of_a_head(),
             6 => shape.end_of_leaps() + Bucket::COUNT * shape.role_head().rows(),
             5 => shape.end_of_leaps(),
@@ -149,6 +150,7 @@ fn with_buckets_moved(old: &[u8], shape: Shape) -> Option<Vec<u8>> {
     let (first, places): (_, Vec<_>) = match old[MAGIC.len()] {
         6 => (shape.end_of_leaps(), shape.places_of_role_head().collect()),
         7 => (shape.end_of_contexts(), (0..shape.rows_of_a_head()).collect()),
+        8 => (shape.end_of_neighbours(), (0..shape.rows_of_a_head()).collect()),
         _ => return None,
     };
     let header_bytes = MAGIC.len() + 3;

@@ -140,7 +140,7 @@ pub(super) struct Eigenbasis {
 impl Eigenbasis {
     /// Rotates the buckets' rows, among those of a whole network or of its gradient.
     pub(super) fn rotate(&self, rotation: Rotation, rows: &mut [Row]) {
-        let heads = &mut rows[self.shape.end_of_neighbours()..];
+        let heads = &mut rows[self.shape.end_of_diagonals()..];
         heads.par_chunks_mut(self.shape.rows_of_a_head()).for_each(|head| {
             for matrices in &self.rotations {
                 matrices[rotation as usize].multiply(head);

@@ -57,7 +57,8 @@ enum Trait {
 }
 
 /// The first factors are the rows' own, one for each, and the shared ones follow. All those of the
-/// longer leaps, the forcing cells and the buckets come last and in their order, since older checkpoints lack them.
+/// longer leaps, the forcing cells, the diagonals and the buckets come last and in their order,
+/// since older checkpoints lack them.
 pub(super) struct Factors {
     /// For each row, its factors.
     of_row: Vec<Vec<u32>>,
@@ -205,6 +206,15 @@ impl Factors {
         for (row, shared) in traits_of_forcing_cells(shape) {
             for block in 0..shape.blocks() {
                 link(row + block, shared, block);
+            }
+        }
+        for arms in arm_pairs(Arm::all()).filter(|arms| arms.iter().any(|arm| arm.has_stone())) {
+            let first = shape.end_of_neighbours() + embedding_of(arms) * shape.blocks();
+            for shared in traits_of(arms) {
+                for block in 0..shape.blocks() {
+                    // The diagonals have the traits of the arms, but factors of their own.
+                    link(first + block, shared, shape.blocks() + block);
+                }
             }
         }
         for bucket in Bucket::all() {

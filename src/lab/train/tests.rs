@@ -61,7 +61,7 @@ fn random_weights(width: usize) -> Weights {
     factors.descend(&mut parameters, &mut weights.rows, Step::new(1, 0.0), 1);
     factors.sum(&parameters, &mut weights);
     // A bucket's row is the sum of four factors, and should be no larger than one.
-    let offsets = &mut weights.rows[weights.shape.end_of_neighbours()..];
+    let offsets = &mut weights.rows[weights.shape.end_of_diagonals()..];
     offsets.iter_mut().flat_map(|row| &mut row.0).for_each(|weight| *weight /= 4.0);
     weights
 }

@@ -15,7 +15,7 @@ pub(super) struct Weights {
 
 /// The layers of the head that a row is in, if any, and its place there.
 pub(super) fn place_in_head(shape: Shape, row: usize) -> Option<(HeadRows, usize)> {
-    if let Some(row) = row.checked_sub(shape.end_of_neighbours()) {
+    if let Some(row) = row.checked_sub(shape.end_of_diagonals()) {
         return Some((shape.head(), row % shape.rows_of_a_head()));
     }
     let row = Some(row).filter(|&row| row < shape.end_of_roles())?;

@@ -77,12 +77,13 @@ impl Evaluator {
         }
     }
 
-    /// The memory that it takes, with the network's file.
+    /// The memory to set aside for it and the network's file. The tables count twice, since after
+    /// a change of rule the allocator may keep the pages of the last ones.
     pub(crate) fn bytes(&self) -> usize {
         let vectors = size_of_val(&self.vectors[..])
             + size_of_val(&self.contexts[..])
             + size_of_val(&self.neighbours[..]);
-        self.file_bytes + vectors + self.heads.iter().map(Head::bytes).sum::<usize>()
+        self.file_bytes + 2 * (vectors + self.heads.iter().map(Head::bytes).sum::<usize>())
     }
 
     #[inline]

@@ -203,22 +203,28 @@ mod tests {
         balance(&mut Engine::with_seed(0), position, target, limits, rng).unwrap()
     }
 
+    /// Two searches of one position can differ by a third of the point, so this takes a mean.
     #[test]
     fn a_fresh_search_finds_the_chance_that_was_aimed_at() {
-        let position = set_up(Rule::Freestyle, "h8", "h9", BLACK);
+        let replies = ["h9", "i9", "h10", "i10"];
         for stones in [1, 2] {
             let [low, high] = [0.25, 0.75].map(|chance| {
-                let target = Target { stones, chance, excluded: &[] };
-                let found = find(&position, target, &Limits::nodes(200_000));
-                assert!(
-                    found.nodes <= 200_010 && found.continuation.len() == stones - 1,
-                    "{found}"
-                );
-                let after = played(&position, &found.line());
-                let fresh = Engine::with_seed(0).search(&after, &Limits::nodes(20_000)).unwrap();
-                (win_chance(fresh.score) - (stones % 2) as f64).abs()
+                let chances = replies.map(|reply| {
+                    let position = set_up(Rule::Freestyle, "h8", reply, BLACK);
+                    let target = Target { stones, chance, excluded: &[] };
+                    let found = find(&position, target, &Limits::nodes(100_000));
+                    assert!(
+                        found.nodes <= 100_010 && found.continuation.len() == stones - 1,
+                        "{found}"
+                    );
+                    let after = played(&position, &found.line());
+                    let fresh =
+                        Engine::with_seed(0).search(&after, &Limits::nodes(20_000)).unwrap();
+                    (win_chance(fresh.score) - (stones % 2) as f64).abs()
+                });
+                chances.iter().sum::<f64>() / replies.len() as f64
             });
-            assert!(low < 0.45 && high > 0.55, "{stones} {low} {high}");
+            assert!(low < 0.4 && high > 0.6, "{stones} {low} {high}");
         }
     }
 

@@ -104,7 +104,7 @@ fn the_network_in_a_file_decides_the_search() {
         })
     };
     let mut changed = BUILT_IN.to_vec();
-    changed[BUILT_IN.len() / 2..].fill(0);
+    changed[1000..].fill(0);
     for ((first, second), changed) in
         found("a.bin", BUILT_IN).zip(found("b.bin", BUILT_IN)).zip(found("c.bin", &changed))
     {

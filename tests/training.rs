@@ -58,6 +58,32 @@ fn training_goes_on_from_a_network_and_resumes_only_from_the_same_one() {
 }
 
 #[test]
+fn each_table_of_a_split_network_learns_only_from_its_own_rules_and_resumes() {
+    let folder = with_games();
+    folder.succeed("selfplay --size 9 --rule caro --games 16 --nodes 100 --out caro");
+    folder.write("one", include_bytes!("samples/network-v2.bin"));
+    let train = |games: &str, options: &str| format!("train {games} --epochs 3 {options}");
+    let tables = |games: &str, options: &str, out: &str| {
+        folder.succeed(&train(games, &format!("{options} --out {out}")));
+        let bytes = std::fs::read(folder.path(out)).unwrap();
+        let rows = bytes.strip_prefix(b"FLAGNET\x0a\x20\x00").unwrap();
+        rows.chunks(rows.len() / 3).map(<[u8]>::to_vec).collect::<Vec<_>>()
+    };
+    let same = |a: &[Vec<u8>], b: &[Vec<u8>]| [0, 1, 2].map(|table| a[table] == b[table]);
+    let first = tables("games", "--from one --split", "first");
+    assert!(first[0] != first[1] && first[1] == first[2]);
+    let second = tables("caro", "--from first", "second");
+    assert_eq!(same(&first, &second), [true, true, false]);
+
+    let both = "--from one --split";
+    kill_after(&folder, &train("games caro", &format!("{both} --out both")), "both.caro.part");
+    assert_eq!(same(&tables("games caro", both, "both"), &second), [true; 3]);
+    assert!(
+        ["freestyle", "caro"].iter().all(|it| !folder.path(&format!("both.{it}.part")).exists())
+    );
+}
+
+#[test]
 fn training_names_what_it_cannot_use() {
     let folder = with_games();
     let refused = |command: &str, cause: &str| {

@@ -4,7 +4,7 @@ use crate::gomoku::nnue::layout::Shape;
 use crate::gomoku::{Position, Rule, Size, SizeError};
 use crate::lab::Progress;
 use crate::notation;
-use crate::storage::FileError;
+use crate::storage::{FileError, beside};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::fs::{File, TryLockError};
 use std::io::{self, Write};
@@ -56,13 +56,6 @@ pub(super) fn learning_rate(text: &str) -> Result<f32, &'static str> {
 
 pub(super) fn width(text: &str) -> Result<Shape, String> {
     text.parse().map_err(|_| "expected a number, such as 64".into()).and_then(Shape::with_width)
-}
-
-/// `path` with a suffix after its name.
-pub(super) fn beside(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
 }
 
 /// The right to write a file, which one run has at a time. It is a lock on `FILE.lock`, which the

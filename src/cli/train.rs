@@ -1,9 +1,9 @@
 //! `flagstone train`.
 
 use super::Finish;
-use super::lab::{Claim, Threads, beside, learning_rate, progress_bar, width};
-use crate::gomoku::nnue::Network;
+use super::lab::{Claim, Threads, learning_rate, progress_bar, width};
 use crate::gomoku::nnue::layout::Shape;
+use crate::gomoku::nnue::{Family, Network};
 use crate::lab::read_network;
 use crate::lab::train::{Dataset, Training};
 use crate::storage::FileError;
@@ -18,7 +18,7 @@ pub(super) struct Arguments {
     /// The --out folders of self-play runs, under any rules
     #[arg(required = true, value_name = "DIR")]
     folders: Vec<PathBuf>,
-    /// The network to write. Until then FILE.part holds the work, and the same command resumes it
+    /// The network to write. Until then .part files beside it hold the work, and the same command resumes it
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Go on from this network, which keeps most of what it knows [default: random weights]
@@ -36,6 +36,9 @@ pub(super) struct Arguments {
     /// The channels in a cell's vector: 32, 64, 96 or 128 [default: as in --from, or the built-in network]
     #[arg(long, value_name = "N", value_parser = width)]
     width: Option<Shape>,
+    /// Give renju and caro weights of their own, which begin as copies of those in --from
+    #[arg(long, requires = "from")]
+    split: bool,
     /// Replace the --out file, even if it is not the --from network
     #[arg(long)]
     force: bool,
@@ -45,7 +48,10 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Finish {
     let Arguments { ref folders, ref out, ref from, epochs, learning_rate, seed, .. } = *arguments;
-    let base = from.as_deref().map(read_network).transpose()?;
+    let mut base = from.as_deref().map(read_network).transpose()?;
+    if arguments.split {
+        base = base.map(|base| Network::from_tables(Family::ALL.map(|family| base.table(family))));
+    }
     let _claim = Claim::new(out)?;
     if out.is_dir() {
         return Err(FileError::new(out, "this is a folder, and --out names a file").into());
@@ -58,11 +64,11 @@ pub(super) fn run(arguments: &Arguments) -> Finish {
     let progress = &progress_bar();
     let dataset = &Dataset::read(folders, progress)?;
     let shape = arguments.width.unwrap_or(base.clone().unwrap_or_else(Network::built_in).shape());
-    let (base, epochs, checkpoint) = (base.as_ref(), epochs.into(), beside(out, ".part"));
+    let (base, epochs) = (base.as_ref(), epochs.into());
     let training = Training { dataset, base, shape, epochs, learning_rate, seed, progress };
-    let trained = training.run(&checkpoint)?.expect("this training has no time limit");
+    let trained = training.run(out)?.expect("this training has no time limit");
     replace_file(out, trained.network.bytes()).map_err(|cause| FileError::new(out, cause))?;
-    std::fs::remove_file(checkpoint)?;
+    trained.checkpoints.iter().try_for_each(std::fs::remove_file)?;
     progress.finish_and_clear();
     writeln!(io::stdout(), "{}: trained on {}", out.display(), dataset.summary())?;
     Ok(ExitCode::SUCCESS)

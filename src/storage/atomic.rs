@@ -56,6 +56,13 @@ impl Draft {
     }
 }
 
+/// `path` with a suffix after its name.
+pub(crate) fn beside(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
 /// A temporary file that can be renamed to `path`, and has the permissions of an ordinary one.
 pub(crate) fn draft_beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {
     let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));

@@ -5,5 +5,5 @@ mod error;
 pub(crate) mod json;
 pub(crate) mod text;
 
-pub(crate) use atomic::{Draft, draft_beside, read_if_present, replace_file};
+pub(crate) use atomic::{Draft, beside, draft_beside, read_if_present, replace_file};
 pub use error::FileError;

@@ -3,7 +3,7 @@
 use super::feature::{FEATURES_OF_A_CELL, Feature};
 use super::head::Head;
 use super::layout::{BLOCK, BYTE_ONE, ONE, Role, Shape};
-use super::{Bucket, Network};
+use super::{Bucket, Family, Network, Table};
 use crate::game::Side;
 use crate::gomoku::Rule;
 use crate::gomoku::flags::{LineContext, Neighbour, Patterns};
@@ -42,7 +42,8 @@ pub(crate) struct Evaluator {
 
 impl Evaluator {
     pub(crate) fn new(network: &Network, rule: Rule) -> Self {
-        let (shape, patterns) = (network.shape(), Patterns::of(rule));
+        let weights = network.table(Family::of(rule));
+        let (shape, patterns) = (weights.shape, Patterns::of(rule));
         let blocks = shape.blocks();
         let mut vectors = Vec::with_capacity(Feature::count(patterns) * blocks);
         sys::populate(vectors.spare_capacity_mut());
@@ -53,7 +54,7 @@ impl Evaluator {
                     let mut vector = Vector([[0; BLOCK]; 2]);
                     for (view, rows) in vector.0.iter_mut().zip(embeddings) {
                         for row in rows.into_iter().flatten() {
-                            let row = network.row(row + block);
+                            let row = weights.row(row + block);
                             view.iter_mut().zip(row).for_each(|(sum, weight)| *sum += weight);
                         }
                         *view = view.map(|sum| sum.clamp(-FEATURE_LIMIT, FEATURE_LIMIT));
@@ -64,15 +65,15 @@ impl Evaluator {
         });
         let mut roles = Side::BOTH.map(|side| Role::of(rule, side)).to_vec();
         roles.dedup();
-        let heads_of = |role| Bucket::all().map(move |bucket| Head::new(network, role, bucket));
+        let heads_of = |role| Bucket::all().map(move |bucket| Head::new(weights, role, bucket));
         Self {
             rule,
             file_bytes: network.bytes().len(),
             blocks,
             patterns,
             vectors,
-            contexts: context_vectors(network),
-            neighbours: neighbour_vectors(network),
+            contexts: context_vectors(weights),
+            neighbours: neighbour_vectors(weights),
             heads: roles.into_iter().flat_map(heads_of).collect(),
         }
     }
@@ -102,20 +103,20 @@ impl Evaluator {
     }
 }
 
-fn context_vectors(network: &Network) -> Vec<ByteVector> {
+fn context_vectors(weights: Table<'_>) -> Vec<ByteVector> {
     const STEP: i16 = (ONE / BYTE_ONE) as i16 * Network::FINENESS;
     let byte = |weight: i16| ((weight + STEP / 2) >> STEP.ilog2()).clamp(-127, 127);
-    let rows = (0..LineContext::COUNT).map(|it| network.shape().context_embeddings(it));
-    table(network.shape(), rows, |rows| {
-        let [lower, upper] = rows.map(|row| network.fine_row(row));
+    let rows = (0..LineContext::COUNT).map(|it| weights.shape.context_embeddings(it));
+    table(weights.shape, rows, |rows| {
+        let [lower, upper] = rows.map(|row| weights.fine_row(row));
         ByteVector(std::array::from_fn(|i| byte(lower[i]) & 0xFF | byte(upper[i]) << 8))
     })
 }
 
-fn neighbour_vectors(network: &Network) -> Vec<Vector> {
-    let shape = network.shape();
+fn neighbour_vectors(weights: Table<'_>) -> Vec<Vector> {
+    let shape = weights.shape;
     let rows = (0..Neighbour::COUNT).map(|it| shape.neighbour_embeddings(it));
-    let mut vectors = table(shape, rows, |rows| Vector(rows.map(|row| network.row(row))));
+    let mut vectors = table(shape, rows, |rows| Vector(rows.map(|row| weights.row(row))));
     vectors[Neighbour::NONE.index() * shape.blocks()..][..shape.blocks()]
         .fill(Vector([[0; BLOCK]; 2]));
     vectors

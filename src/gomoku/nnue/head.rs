@@ -4,7 +4,7 @@
 use super::layout::{
     BLOCK, HeadRows, LayerRows, NEURON_LIMIT, ONE, POOLING, Role, SQUARE_ONE, WEIGHT_ONE,
 };
-use super::{Bucket, Network};
+use super::{Bucket, Table};
 use crate::game::Side;
 use crate::simd::{Block, Blocks};
 
@@ -21,12 +21,12 @@ pub(super) struct Head {
 }
 
 impl Head {
-    pub(super) fn new(network: &Network, role: Role, bucket: Bucket) -> Self {
-        let shape = network.shape();
+    pub(super) fn new(table: Table<'_>, role: Role, bucket: Bucket) -> Self {
+        let shape = table.shape;
         let offsets = shape.head_offsets(bucket);
-        let mut rows: Vec<_> = offsets.clone().map(|row| network.row(row)).collect();
+        let mut rows: Vec<_> = offsets.clone().map(|row| table.row(row)).collect();
         for (row, place) in shape.head_of(role).zip(shape.places_of_role_head()) {
-            rows[place] = network.sum_of_rows([row, offsets.start + place]);
+            rows[place] = table.sum_of_rows([row, offsets.start + place]);
         }
         let HeadRows { hidden, deep, value, query } = shape.head();
         Self {

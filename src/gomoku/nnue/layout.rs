@@ -1,4 +1,4 @@
-//! Where each weight is. The whole network is one table of rows, all of one length.
+//! Where each weight is. The weights of a family of rules are one table of rows, all of one length.
 
 use super::Bucket;
 use crate::game::Side;

@@ -12,13 +12,15 @@
 //! 5. The hidden layer also gives query vectors: for a move's cell, its sides, its corners, and each
 //!    side's forcing cells. The move's policy is the sum of their dot products with those cells.
 //!
-//! [`layout`] says where each weight is, [`weights`] holds them as they are stored, [`evaluator`]
-//! arranges them by one rule's [`feature`]s, [`accumulator`] is the incremental update during a search,
-//! [`threats`] is the third step, and [`head`] has the layers after it, which differ by the position's [`bucket`].
+//! [`layout`] says where each weight is, [`weights`] holds them as they are stored for each
+//! [`family`] of rules, [`evaluator`] arranges them by one rule's [`feature`]s, [`accumulator`] is the
+//! incremental update during a search, [`threats`] is the third step, and [`head`] has the layers after
+//! it, which differ by the position's [`bucket`].
 
 mod accumulator;
 mod bucket;
 mod evaluator;
+mod family;
 mod feature;
 mod head;
 #[cfg(feature = "cli")]
@@ -32,8 +34,9 @@ mod weights;
 pub(crate) use accumulator::Accumulator;
 pub(crate) use bucket::Bucket;
 pub(crate) use evaluator::Evaluator;
+pub(crate) use family::Family;
 pub(crate) use feature::Feature;
-pub(crate) use weights::Network;
+pub(crate) use weights::{Network, Table};
 #[cfg(feature = "cli")]
 pub(crate) use {
     feature::FEATURES_OF_A_CELL,

@@ -1,7 +1,7 @@
 //! The accumulator against a count from nothing, and the file against damage.
 
 use super::layout::{Role, Shape};
-use super::{Accumulator, Bucket, Evaluator, Network};
+use super::{Accumulator, Bucket, Evaluator, Family, Network};
 use crate::game::Game;
 use crate::gomoku::flags::{Cell, CellSet, Flags};
 use crate::gomoku::samples::check_positions;
@@ -126,9 +126,10 @@ fn a_damaged_file_is_refused_with_its_cause() {
         Network::from_bytes(bytes).err().unwrap()
     };
     assert!(cause(Vec::clear).contains("not a Flagstone network"));
-    assert!(cause(|bytes| bytes[7] = 10).contains("version 10"));
+    assert!(cause(|bytes| bytes[7] = 11).contains("version 11"));
     assert!(cause(|bytes| bytes.truncate(100)).contains("100 bytes"));
     assert!(cause(|bytes| bytes[11] = 0x80).contains("too large"));
+    assert!(cause(|bytes| *bytes.last_mut().unwrap() = 0x80).contains("too large"));
     assert!(cause(|bytes| bytes.splice(7..10, [4, 33, 0]).for_each(drop)).contains("not 33"));
 }
 
@@ -159,10 +160,28 @@ fn files_of_each_version_give_the_same_evaluation() {
     let eighth = [b"FLAGNET\x08", embeddings, &vec![0; 2 * (3168 + 1792) * 64], buckets].concat();
     let added = vec![0; (2 * (3168 + 1792) + 7381) * 64];
     let ninth = [b"FLAGNET\x09", embeddings, &added, buckets].concat();
+    let tenth = [b"FLAGNET\x0a", &ninth[8..], &vec![0; 2 * (ninth.len() - 10)]].concat();
     let position = after("h8 i9 g9 i7 i8");
-    for bytes in [second.to_vec(), third, fourth, fifth, sixth, seventh, eighth, ninth] {
+    for bytes in [second.to_vec(), third, fourth, fifth, sixth, seventh, eighth, ninth, tenth] {
         let evaluator = Evaluator::new(&Network::from_bytes(bytes).unwrap(), position.rule());
         // Version 0.1.0 rounded more coarsely, to what is -784 in this unit.
         assert_eq!(value_of(&evaluator, &position), -814);
+    }
+}
+
+/// A file's tables are in this order, so it must not change.
+#[test]
+fn each_rule_reads_only_the_table_of_its_family() {
+    let shape = Shape::with_width(32).unwrap();
+    let singles = [40, 80, 120].map(|weight| Network::from_fine_rows(shape, |_| [weight; _]));
+    let split = Network::from_tables(singles.each_ref().map(|it| it.table(Family::Freestyle)));
+    assert!(split.bytes()[10..] == singles.each_ref().map(|it| &it.bytes()[10..]).concat());
+    for (&rule, own) in Rule::ALL.iter().zip([0, 0, 1, 2, 2]) {
+        let mut position = Position::new(Size::default(), rule);
+        position.play(Point::new(7, 7)).unwrap();
+        let value = |network| value_of(&Evaluator::new(network, rule), &position);
+        for (index, single) in singles.iter().enumerate() {
+            assert_eq!(value(single) == value(&split), index == own, "{rule} {index}");
+        }
     }
 }

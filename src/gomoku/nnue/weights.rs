@@ -1,22 +1,24 @@
 //! A network's weights, and their file.
 //!
 //! A file is the seven bytes `FLAGNET`, a version byte, the width, and then the rows of
-//! [`super::layout`]. The numbers are little-endian integers of 16 bits.
+//! [`super::layout`]. The numbers are little-endian integers of 16 bits. Each weight is in quarters of
+//! the engine's unit, so that training can go on from a file without losing its small steps to rounding.
 //!
-//! Version 9 holds each weight in quarters of the engine's unit, so that training can go on from
-//! a file without losing its small steps to rounding. Earlier versions lack some rows, which then
+//! Version 10 is a split network, which has a table of those rows for each [`Family`] of rules.
+//! Version 9 has one table for all rules. Earlier versions also lack some rows, which then
 //! count as zero. Version 8 has no diagonals, version 7 no neighbours either, and version 6 no
 //! contexts. Its buckets are no larger than a role's head. Before that there are no buckets, version
 //! 4 has only the first two leaps, and versions 2 and 3 have one. Version 2 also has steps sixteen
 //! times as large, and no width: it is always 32.
 
-use super::Bucket;
 use super::layout::{BLOCK, Shape, WEIGHT_LIMIT};
+use super::{Bucket, Family};
 use std::borrow::Cow;
 use std::sync::Arc;
 
 const MAGIC: &[u8] = b"FLAGNET";
-const VERSION: u8 = 9;
+const ONE_TABLE_VERSION: u8 = 9;
+const SPLIT_VERSION: u8 = 10;
 const ROW_BYTES: usize = 2 * BLOCK;
 static BUILT_IN: &[u8] = include_bytes!("network.bin");
 
@@ -27,6 +29,14 @@ pub(crate) struct Network {
     shape: Shape,
     header_bytes: usize,
     /// The steps of the present version that a stored one stands for.
+    unit: i16,
+}
+
+/// The weights for one family of rules.
+#[derive(Clone, Copy)]
+pub(crate) struct Table<'a> {
+    rows: &'a [[u8; ROW_BYTES]],
+    pub(crate) shape: Shape,
     unit: i16,
 }
 
@@ -57,8 +67,11 @@ impl Network {
     pub(crate) fn from_bytes(bytes: Vec<u8>) -> Result<Self, String> {
         let network = Self::with_header(Cow::Owned(bytes))?;
         let limit = WEIGHT_LIMIT * Self::FINENESS / network.unit;
-        let mut weights = (0..network.shape.rows()).flat_map(|row| network.stored_row(row));
-        match weights.find(|weight| !(-limit..=limit).contains(weight)) {
+        let weights = network.bytes[network.header_bytes..].as_chunks().0.iter();
+        match weights
+            .map(|&bytes| i16::from_le_bytes(bytes))
+            .find(|it| !(-limit..=limit).contains(it))
+        {
             Some(weight) => Err(format!("it is damaged: a weight of {weight} is too large")),
             None => Ok(network),
         }
@@ -68,10 +81,12 @@ impl Network {
     fn with_header(bytes: Cow<'static, [u8]>) -> Result<Self, String> {
         let (width, after_magic, unit) = match bytes.strip_prefix(MAGIC) {
             Some(&[2, ..]) => (BLOCK, 1, 16),
-            Some(&[3..=VERSION, low, high, ..]) => (u16::from_le_bytes([low, high]).into(), 3, 1),
+            Some(&[3..=SPLIT_VERSION, low, high, ..]) => {
+                (u16::from_le_bytes([low, high]).into(), 3, 1)
+            }
             Some(&[version, _, _, ..]) => {
                 return Err(format!(
-                    "it has version {version}, and this program reads 2 to {VERSION}"
+                    "it has version {version}, and this program reads 2 to {SPLIT_VERSION}"
                 ));
             }
             _ => return Err("it is not a Flagstone network".into()),
@@ -79,7 +94,8 @@ impl Network {
         let shape = Shape::with_width(width).map_err(|cause| format!("it is damaged: {cause}"))?;
         let header_bytes = MAGIC.len() + after_magic;
         let rows = match bytes[MAGIC.len()] {
-            VERSION => shape.rows(),
+            SPLIT_VERSION => Family::ALL.len() * shape.rows(),
+            ONE_TABLE_VERSION => shape.rows(),
             8 => shape.end_of_neighbours() + Bucket::COUNT * shape.rows_of_a_head(),
             7 => shape.end_of_contexts() + Bucket::COUNT * shape.rows_of_a_head(),
             6 => shape.end_of_leaps() + Bucket::COUNT * shape.role_head().rows(),
@@ -95,14 +111,27 @@ impl Network {
         Ok(Self { bytes: Arc::new(bytes), shape, header_bytes, unit })
     }
 
-    /// A network from its [`fine_row`](Self::fine_row)s. Weights past the limit are clipped.
+    /// A network of one table, from its [`fine_row`](Table::fine_row)s.
     #[cfg(any(feature = "cli", test))]
     pub(crate) fn from_fine_rows(shape: Shape, row: impl FnMut(usize) -> [i16; BLOCK]) -> Self {
+        Self::from_weights(ONE_TABLE_VERSION, shape, (0..shape.rows()).flat_map(row))
+    }
+
+    /// A split network, from tables of one shape in the order of [`Family::ALL`].
+    #[cfg(any(feature = "cli", test))]
+    pub(crate) fn from_tables(tables: [Table<'_>; Family::ALL.len()]) -> Self {
+        let rows = tables.iter().flat_map(|it| (0..it.shape.rows()).map(|row| it.fine_row(row)));
+        Self::from_weights(SPLIT_VERSION, tables[0].shape, rows.flatten())
+    }
+
+    /// Weights past the limit are clipped.
+    #[cfg(any(feature = "cli", test))]
+    fn from_weights(version: u8, shape: Shape, weights: impl Iterator<Item = i16>) -> Self {
         const LIMIT: i16 = WEIGHT_LIMIT * Network::FINENESS;
-        let weights = (0..shape.rows()).flat_map(row).map(|weight| weight.clamp(-LIMIT, LIMIT));
+        let weights = weights.map(|weight| weight.clamp(-LIMIT, LIMIT));
         let numbers = std::iter::once(shape.width() as i16).chain(weights);
         let bytes =
-            MAGIC.iter().copied().chain([VERSION]).chain(numbers.flat_map(i16::to_le_bytes));
+            MAGIC.iter().copied().chain([version]).chain(numbers.flat_map(i16::to_le_bytes));
         Self::with_header(bytes.collect()).expect("the header fits the rows")
     }
 
@@ -110,14 +139,31 @@ impl Network {
         &self.bytes
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn shape(&self) -> Shape {
         self.shape
     }
 
+    /// Whether each family has a table of its own.
+    pub(crate) fn is_split(&self) -> bool {
+        self.bytes[MAGIC.len()] == SPLIT_VERSION
+    }
+
+    pub(crate) fn table(&self, family: Family) -> Table<'_> {
+        let (mut rows, length) = (self.bytes[self.header_bytes..].as_chunks().0, self.shape.rows());
+        if self.is_split() {
+            rows = &rows[family as usize * length..][..length];
+        }
+        Table { rows, shape: self.shape, unit: self.unit }
+    }
+}
+
+impl Table<'_> {
     /// A row as the engine uses it.
     #[inline]
     pub(crate) fn row(&self, row: usize) -> [i16; BLOCK] {
-        self.fine_row(row).map(|weight| (weight + Self::FINENESS / 2) >> Self::FINENESS.ilog2())
+        self.fine_row(row)
+            .map(|weight| (weight + Network::FINENESS / 2) >> Network::FINENESS.ilog2())
     }
 
     /// The sum of two rows, as the engine uses it. It is rounded only once.
@@ -126,7 +172,7 @@ impl Network {
         const HALF: i32 = Network::FINENESS as i32 / 2;
         let [a, b] = rows.map(|row| self.fine_row(row));
         std::array::from_fn(|i| {
-            ((i32::from(a[i]) + i32::from(b[i]) + HALF) >> Self::FINENESS.ilog2()) as i16
+            ((i32::from(a[i]) + i32::from(b[i]) + HALF) >> Network::FINENESS.ilog2()) as i16
         })
     }
 
@@ -138,13 +184,12 @@ impl Network {
 
     #[inline]
     fn stored_row(&self, row: usize) -> [i16; BLOCK] {
-        let rows = self.bytes[self.header_bytes..].as_chunks().0;
-        let bytes = rows.get(row).unwrap_or(&[0; ROW_BYTES]);
+        let bytes = self.rows.get(row).unwrap_or(&[0; ROW_BYTES]);
         std::array::from_fn(|i| i16::from_le_bytes([bytes[2 * i], bytes[2 * i + 1]]))
     }
 }
 
-/// The same network as a file of the present version, if the `old` one has its buckets elsewhere.
+/// The same network as a file of version 9, if the `old` one has its buckets elsewhere.
 fn with_buckets_moved(old: &[u8], shape: Shape) -> Option<Vec<u8>> {
     // The old buckets' first row, and the places in a head that each of them has.
     let (first, places): (_, Vec<_>) = match old[MAGIC.len()] {
@@ -156,7 +201,7 @@ fn with_buckets_moved(old: &[u8], shape: Shape) -> Option<Vec<u8>> {
     let header_bytes = MAGIC.len() + 3;
     let (kept, buckets) = old.split_at(header_bytes + first * ROW_BYTES);
     let mut new = kept.to_vec();
-    new[MAGIC.len()] = VERSION;
+    new[MAGIC.len()] = ONE_TABLE_VERSION;
     new.resize(header_bytes + shape.rows() * ROW_BYTES, 0);
     let rows = Bucket::all().flat_map(|bucket| {
         places.iter().map(move |place| shape.head_offsets(bucket).start + place)

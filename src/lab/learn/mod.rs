@@ -174,17 +174,16 @@ impl Learning<'_> {
             seed,
             progress: generation,
         };
-        let checkpoint = generation.folder.join("network.bin.part");
+        let out = generation.folder.join(NETWORK_FILE);
         // After a failure the generation begins anew, so that it can take a lower learning rate.
-        let trained =
-            training.run(&checkpoint).inspect_err(|_| drop(remove_folder(&generation.folder)));
+        let trained = training.run(&out).inspect_err(|_| drop(remove_folder(&generation.folder)));
         let Some(trained) = trained? else {
             generation.save()?;
             return Ok(false);
         };
-        write_network(&generation.folder.join(NETWORK_FILE), &trained.network)?;
+        write_network(&out, &trained.network)?;
         generation.set_trained(TrainingReport::new(dataset, trained.held_out_loss))?;
-        fs::remove_file(checkpoint)?;
+        trained.checkpoints.iter().try_for_each(fs::remove_file)?;
         Ok(true)
     }
 }

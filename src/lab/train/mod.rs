@@ -1,14 +1,16 @@
 //! Fits the Gomoku network to self-play games.
 //!
 //! [`loader`] and [`targets`] turn games into a [`dataset`]. For each [`batch`] of it, [`model`]
-//! finds the gradient of the [`loss`] in floating point. [`adam`] then moves the [`factors`], whose
-//! sums are the network's [`weights`]. Some of them lie in an [`eigenbasis`], where it does better.
+//! finds the gradient of the [`loss`] in floating point. In each step of the [`descent`], [`adam`] then
+//! moves the [`factors`], whose sums are the network's [`weights`]. Some of them lie in an [`eigenbasis`],
+//! where it does better. The tables of a split network learn one after another.
 
 mod adam;
 mod batch;
 mod checkpoint;
 mod dataset;
 mod dense;
+mod descent;
 mod eigenbasis;
 mod factors;
 mod loader;
@@ -22,21 +24,21 @@ mod weights;
 
 pub(crate) use self::{dataset::Dataset, loader::check_game, loss::MeanLoss};
 
-use self::adam::{Parameters, Step};
-use self::batch::{Batches, CHUNK, Chunk, Net, Pass, chunks};
+use self::batch::{CHUNK, Chunk, Net, Pass, chunks};
 use self::checkpoint::{Checkpoint, is_sound};
 use self::dataset::ByRule;
-use self::eigenbasis::Covariance;
-use self::factors::Factors;
+use self::descent::Descent;
 use self::loss::Loss;
 use self::weights::Weights;
 use super::games::rng_for;
 use super::{Progress, fingerprint};
-use crate::gomoku::nnue::Network;
+use crate::gomoku::Rule;
 use crate::gomoku::nnue::layout::Shape;
-use crate::simd::Row;
+use crate::gomoku::nnue::{Family, Network, Table};
+use crate::storage::beside;
 use rand::seq::SliceRandom;
-use std::path::Path;
+use std::error::Error;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(20);
@@ -45,8 +47,6 @@ const STEPS_PER_EPOCH: usize = 2000;
 /// The most samples on which a new shape is fitted to the outputs of the old. A resumed training
 /// repeats that fitting, so it must be short.
 const DISTILLED_SAMPLES: usize = 1 << 17;
-/// The most gradients, each of two chunks, from which the eigenbasis is found.
-const COVARIANCE_GRADIENTS: usize = 128;
 /// The samples of so many chunks are sorted by bucket. A chunk then needs only a few heads, which
 /// stay in the processor's cache.
 const SORTED_CHUNKS: usize = 8;
@@ -66,83 +66,85 @@ pub(crate) struct Trained {
     pub(crate) network: Network,
     /// `None` if there are too few games to hold any out.
     pub(crate) held_out_loss: Option<MeanLoss>,
+    /// To be removed once the network is stored.
+    pub(crate) checkpoints: Vec<PathBuf>,
 }
 
-/// Gradient descent, from a base.
-struct Descent<'a> {
-    factors: Factors,
-    parameters: Vec<Parameters>,
-    net: Net,
-    gradient: Vec<Row>,
-    batches: Batches<'a>,
-    learning_rate: f32,
-}
-
-impl<'a> Descent<'a> {
-    fn new(training: &Training<'a>, base: Weights, chunks_per_batch: usize) -> Self {
-        let (gradient, net) = (vec![Row::ZERO; base.rows.len()], Net::new(base.clone()));
-        let (factors, batches) =
-            (Factors::new(base), Batches::new(training.dataset, chunks_per_batch));
-        let (parameters, learning_rate) = (factors.zeros(), training.learning_rate);
-        Self { factors, parameters, net, gradient, batches, learning_rate }
-    }
-
-    /// Learns from one batch: number `step` of `steps`, counted from one.
-    fn step(
-        &mut self,
-        batch: &[Chunk<'_>],
-        pass: Pass<'_>,
-        [step, steps, steps_per_epoch]: [usize; 3],
-    ) -> Loss {
-        // The rate has a short warm-up, and then falls in a straight line to nothing.
-        let passed = step as f32 / (steps + 1) as f32;
-        let step = Step::new(step, self.learning_rate * (passed * 50.0).min(1.0 - passed));
-        let loss = self.batches.gradient(&self.net, batch, pass, &mut self.gradient);
-        self.factors.descend(&mut self.parameters, &mut self.gradient, step, steps_per_epoch);
-        self.factors.sum(&self.parameters, &mut self.net.weights);
-        loss
-    }
-
-    /// Finds the eigenbasis at the first weights. A resumed training finds the same again.
-    fn precondition(&mut self, chunks: &[Chunk<'_>]) {
-        self.factors.sum(&self.parameters, &mut self.net.weights);
-        let mut covariance = Covariance::new(self.net.weights.shape);
-        for batch in chunks.chunks(2).take(COVARIANCE_GRADIENTS) {
-            self.batches.gradient(&self.net, batch, Pass::Learn, &mut self.gradient);
-            covariance.add(&self.gradient);
-        }
-        if let Some(basis) = covariance.eigenbasis() {
-            self.factors.set_basis(basis);
-        }
-    }
-
-    fn test(&mut self, samples: &ByRule) -> Option<MeanLoss> {
-        self.batches.loss(&self.net, &chunks(samples)).mean()
-    }
+/// What one table learns from.
+struct Part<'a> {
+    /// `None` if the table serves all rules.
+    family: Option<Family>,
+    base: Option<Table<'a>>,
+    samples: ByRule,
+    held_out: ByRule,
+    chunks_per_batch: usize,
 }
 
 impl Training<'_> {
-    /// Trains from the beginning, or from where the same training left `checkpoint`. Returns `None`
-    /// if the time ran out first.
-    pub(crate) fn run(
-        &self,
-        checkpoint: &Path,
-    ) -> Result<Option<Trained>, Box<dyn std::error::Error>> {
-        let Self { epochs, seed, progress, .. } = *self;
+    /// Trains from the beginning, or from where the same training left its checkpoints. Those are
+    /// beside `out`, the place for the network. Returns `None` if the time ran out first.
+    pub(crate) fn run(&self, out: &Path) -> Result<Option<Trained>, Box<dyn Error>> {
+        let (mut tables, mut held_out, mut checkpoints) = (Vec::new(), Loss::default(), Vec::new());
+        for part in self.parts()? {
+            if part.samples.iter().all(Vec::is_empty) {
+                tables.push(self.first_weights(&part).rounded());
+                continue;
+            }
+            let suffix = part.family.map_or(".part".into(), |it| format!(".{}.part", it.name()));
+            let checkpoint = beside(out, &suffix);
+            let Some((weights, loss)) = self.fit(&part, &checkpoint)? else { return Ok(None) };
+            tables.push(weights.rounded());
+            held_out += loss;
+            checkpoints.push(checkpoint);
+        }
+        let network = match &tables[..] {
+            [only] => only.clone(),
+            each => Network::from_tables(Family::ALL.map(|it| each[it as usize].table(it))),
+        };
+        Ok(Some(Trained { network, held_out_loss: held_out.mean(), checkpoints }))
+    }
+
+    /// One for each table.
+    fn parts(&self) -> Result<Vec<Part<'_>>, &'static str> {
         let [samples, held_out] = self.dataset.split();
         let all_chunks = chunks(&samples).len();
         if all_chunks == 0 {
-            return Err("there are no games to learn from".into());
+            return Err("there are no games to learn from");
         }
+        // A family with fewer games takes fewer steps. Smaller batches would make its weights noisier.
         let chunks_per_batch = (all_chunks / STEPS_PER_EPOCH).clamp(4, 64);
-        let steps_per_epoch = all_chunks.div_ceil(chunks_per_batch);
-        let mut descent = Descent::new(self, self.first_weights(&samples), chunks_per_batch);
+        let part = |family: Option<Family>| {
+            let base = self.base.map(|base| base.table(family.unwrap_or(Family::Freestyle)));
+            let is_own = |rule| family.is_none_or(|it| it == Family::of(Rule::ALL[rule]));
+            let [samples, held_out] = [&samples, &held_out].map(|all| {
+                std::array::from_fn(
+                    |rule| if is_own(rule) { all[rule].clone() } else { Vec::new() },
+                )
+            });
+            Part { family, base, samples, held_out, chunks_per_batch }
+        };
+        let is_split = self.base.is_some_and(Network::is_split);
+        Ok(if is_split { Family::ALL.map(Some).map(part).into() } else { vec![part(None)] })
+    }
+
+    /// Trains one table. Returns it with its held-out loss, or `None` if the time ran out first.
+    fn fit(
+        &self,
+        part: &Part<'_>,
+        checkpoint: &Path,
+    ) -> Result<Option<(Weights, Loss)>, Box<dyn Error>> {
+        let Self { dataset, epochs, learning_rate, seed, progress, .. } = *self;
+        let Part { family, ref samples, ref held_out, chunks_per_batch, .. } = *part;
+        let name = family.map(|it| format!("{}, ", it.name())).unwrap_or_default();
+        let steps_per_epoch = chunks(samples).len().div_ceil(chunks_per_batch);
+        let mut descent =
+            Descent::new(dataset, self.first_weights(part), chunks_per_batch, learning_rate);
         let (run, factors_in_version_1) = (&self.description(), descent.factors.in_version_1);
         let checkpoint =
             Checkpoint { path: checkpoint, run, steps_per_epoch, factors_in_version_1 };
-        let mut held_out_loss = self.base.and_then(|_| descent.test(&held_out));
-        if let Some(loss) = held_out_loss {
-            progress.note(&format!("before training: on held-out games {loss}"));
+        let mut held_out_loss = self.base.map(|_| descent.test(held_out)).unwrap_or_default();
+        if let Some(loss) = held_out_loss.mean() {
+            progress.note(&format!("{name}before training: on held-out games {loss}"));
         }
         if self.base.is_none() {
             descent.parameters = descent.factors.random(&mut rng_for(seed, 0));
@@ -156,7 +158,7 @@ impl Training<'_> {
             let order = shuffled(self.dataset, &mut samples, &mut rng_for(seed, epoch));
             let steps = ((epoch - 1) * steps_per_epoch + 1..).zip(order.chunks(chunks_per_batch));
             let steps: Vec<_> = steps.filter(|&(step, _)| step > done).collect();
-            progress.begin(&format!("epoch {epoch} of {epochs}"), steps.len());
+            progress.begin(&format!("{name}epoch {epoch} of {epochs}"), steps.len());
             for (step, batch) in steps {
                 loss += descent.step(
                     batch,
@@ -176,26 +178,29 @@ impl Training<'_> {
                     return Ok(None);
                 }
             }
-            held_out_loss = descent.test(&held_out);
-            let tested = held_out_loss.map_or("too few games to hold any out".into(), |loss| {
-                format!("on held-out games {loss}")
-            });
+            held_out_loss = descent.test(held_out);
+            let tested =
+                held_out_loss.mean().map_or("too few games to hold any out".into(), |loss| {
+                    format!("on held-out games {loss}")
+                });
             let trained = loss.mean().map(|loss| format!("{loss}; ")).unwrap_or_default();
-            progress.note(&format!("epoch {epoch}: {trained}{tested}"));
+            progress.note(&format!("{name}epoch {epoch}: {trained}{tested}"));
         }
-        Ok(Some(Trained { network: descent.net.weights.rounded(), held_out_loss }))
+        Ok(Some((descent.net.weights, held_out_loss)))
     }
 
     /// What the factors add to. A base of another shape is reshaped, and then fitted to its own
     /// former outputs, which is called distillation.
-    fn first_weights(&self, samples: &ByRule) -> Weights {
+    fn first_weights(&self, part: &Part<'_>) -> Weights {
         const CHUNKS_PER_BATCH: usize = 8;
-        let base = self.base.map_or_else(|| Weights::zero(self.shape), Weights::of);
+        let base = part.base.map_or_else(|| Weights::zero(self.shape), Weights::of);
         if base.shape == self.shape {
             return base;
         }
-        let (rng, mut samples) = (&mut rng_for(self.seed, 0), samples.clone());
-        let mut descent = Descent::new(self, base.reshaped(self.shape, rng), CHUNKS_PER_BATCH);
+        let (rng, mut samples) = (&mut rng_for(self.seed, 0), part.samples.clone());
+        let reshaped = base.reshaped(self.shape, rng);
+        let mut descent =
+            Descent::new(self.dataset, reshaped, CHUNKS_PER_BATCH, self.learning_rate);
         let (teacher, mut order) = (Net::new(base), shuffled(self.dataset, &mut samples, rng));
         order.truncate(DISTILLED_SAMPLES / CHUNK);
         let steps = order.len().div_ceil(CHUNKS_PER_BATCH);

@@ -12,7 +12,7 @@ use super::weights::Weights;
 use crate::game::{Game, Outcome, Side};
 use crate::gomoku::flags::{Arm, Cell, CellSet, Flags};
 use crate::gomoku::nnue::layout::{BLOCK, BYTE_ONE, Shape, pair_index};
-use crate::gomoku::nnue::{Accumulator, EmptyBoard, Evaluator, Input, Network};
+use crate::gomoku::nnue::{Accumulator, EmptyBoard, Evaluator, Family, Input, Network};
 use crate::gomoku::samples::check_positions;
 use crate::gomoku::search::Bound;
 use crate::gomoku::{Point, Position, Rule, Size};
@@ -190,18 +190,21 @@ fn a_widened_network_computes_the_same() {
 
 #[test]
 fn training_from_a_network_begins_at_it_and_keeps_empty_lines_from_counting() {
-    let base = Network::built_in();
-    let (factors, mut weights) = (Factors::new(Weights::of(&base)), Weights::zero(base.shape()));
+    let network = Network::built_in();
+    let base = network.table(Family::Renju);
+    let (factors, mut weights) = (Factors::new(Weights::of(base)), Weights::zero(base.shape));
     let (mut parameters, mut no_gradient) = (factors.zeros(), weights.rows.clone());
     factors.sum(&parameters, &mut weights);
     let rounded = weights.rounded();
-    assert!((0..base.shape().rows()).all(|row| rounded.fine_row(row) == base.fine_row(row)));
+    let rounded = rounded.table(Family::Renju);
+    assert!((0..base.shape.rows()).all(|row| rounded.fine_row(row) == base.fine_row(row)));
 
     parameters.fill(Parameters { values: Row([100.0; BLOCK]), ..Parameters::default() });
     factors.descend(&mut parameters, &mut no_gradient, Step::new(1, 0.0), 1);
     factors.sum(&parameters, &mut weights);
     let empty = Arm::from_cells([None; 4].into_iter()).index();
-    assert_eq!(weights.rounded().row(pair_index(empty, empty) * base.shape().blocks()), [0; BLOCK]);
+    let row = pair_index(empty, empty) * base.shape.blocks();
+    assert_eq!(weights.rounded().table(Family::Renju).row(row), [0; BLOCK]);
 }
 
 /// The movers' chances, in the order of play.

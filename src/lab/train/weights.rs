@@ -1,7 +1,7 @@
 //! A network's weights in floating point, and the way to and from its file.
 
 use crate::gomoku::nnue::layout::{BLOCK, HeadRows, LayerRows, ONE, Role, Shape, WEIGHT_ONE};
-use crate::gomoku::nnue::{Bucket, Network};
+use crate::gomoku::nnue::{Bucket, Network, Table};
 use crate::simd::Row;
 use rand::RngExt;
 use std::array::from_fn;
@@ -40,16 +40,16 @@ impl Weights {
         Self { shape, rows: vec![Row::ZERO; shape.rows()] }
     }
 
-    pub(super) fn of(network: &Network) -> Self {
-        let shape = network.shape();
+    pub(super) fn of(table: Table<'_>) -> Self {
+        let shape = table.shape;
         let row = |row| {
             let one = one(shape, row);
-            Row(network.fine_row(row).map(|weight| f32::from(weight) / one))
+            Row(table.fine_row(row).map(|weight| f32::from(weight) / one))
         };
         Self { shape, rows: (0..shape.rows()).map(row).collect() }
     }
 
-    /// The network nearest to these weights.
+    /// The network of one table that is nearest to these weights.
     pub(super) fn rounded(&self) -> Network {
         Network::from_fine_rows(self.shape, |row| {
             let one = one(self.shape, row);

@@ -2,7 +2,7 @@
 
 use super::Database;
 use super::codec::{self, Contents};
-use crate::storage::{FileError, replace_file};
+use crate::storage::{FileError, beside, replace_file};
 use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -33,13 +33,6 @@ struct Shared {
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// A file beside `path`, with more to its name.
-fn beside(path: &Path, ending: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(ending);
-    name.into()
 }
 
 /// `None` if nothing has been written there yet.

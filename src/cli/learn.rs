@@ -40,7 +40,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u64).range(1..))]
     nodes: u64,
     /// The largest step of a weight
-    #[arg(long, value_name = "X", default_value_t = 0.0003, value_parser = learning_rate)]
+    #[arg(long, value_name = "X", default_value_t = 0.0001, value_parser = learning_rate)]
     learning_rate: f32,
     /// Give the network this width: 32, 64, 96 or 128 [default: as it is]
     #[arg(long, value_name = "N", value_parser = width)]

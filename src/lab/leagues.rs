@@ -2,14 +2,14 @@
 
 use crate::gomoku::{Position, Rule, Size};
 
-/// A board's side, a rule, and its games in each round. Caro's and standard's games are the longer,
-/// so this gives Gomocup's main league, 20x20 freestyle, well over a third of the positions.
+/// A board's side, a rule, and its games in each round. Gomocup's main league, 20x20 freestyle, has
+/// the most. Renju and caro have tables of weights that learn only from their own games.
 const LEAGUES: [(u32, Rule, usize); 6] = [
-    (20, Rule::Freestyle, 13),
-    (15, Rule::Freestyle, 2),
+    (20, Rule::Freestyle, 9),
+    (15, Rule::Freestyle, 1),
     (15, Rule::Standard, 2),
-    (15, Rule::Renju, 3),
-    (15, Rule::StandardCaro, 2),
+    (15, Rule::Renju, 6),
+    (15, Rule::StandardCaro, 4),
     (15, Rule::Caro, 1),
 ];
 

@@ -13,9 +13,9 @@
 //!    side's forcing cells. The move's policy is the sum of their dot products with those cells.
 //!
 //! [`layout`] says where each weight is, [`weights`] holds them as they are stored for each
-//! [`family`] of rules, [`evaluator`] arranges them by one rule's [`feature`]s, [`accumulator`] is the
-//! incremental update during a search, [`threats`] is the third step, and [`head`] has the layers after
-//! it, which differ by the position's [`bucket`].
+//! [`family`] of rules, perhaps [`packed`], and [`evaluator`] arranges them by one rule's [`feature`]s.
+//! [`accumulator`] is the incremental update during a search, [`threats`] is the third step, and
+//! [`head`] has the layers after it, which differ by the position's [`bucket`].
 
 mod accumulator;
 mod bucket;
@@ -26,6 +26,7 @@ mod head;
 #[cfg(feature = "cli")]
 mod input;
 pub(crate) mod layout;
+mod packed;
 #[cfg(test)]
 mod tests;
 mod threats;

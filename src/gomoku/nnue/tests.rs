@@ -128,9 +128,28 @@ fn a_damaged_file_is_refused_with_its_cause() {
     assert!(cause(Vec::clear).contains("not a Flagstone network"));
     assert!(cause(|bytes| bytes[7] = 11).contains("version 11"));
     assert!(cause(|bytes| bytes.truncate(100)).contains("100 bytes"));
-    assert!(cause(|bytes| bytes[11] = 0x80).contains("too large"));
-    assert!(cause(|bytes| *bytes.last_mut().unwrap() = 0x80).contains("too large"));
     assert!(cause(|bytes| bytes.splice(7..10, [4, 33, 0]).for_each(drop)).contains("not 33"));
+}
+
+#[test]
+fn a_weight_past_the_limit_is_refused_in_the_first_row_and_the_last() {
+    let single = Network::from_fine_rows(Shape::with_width(32).unwrap(), |_| [32_000; _]);
+    let split = Network::from_tables(Family::ALL.map(|family| single.table(family)));
+    // Each place is the upper byte of a weight.
+    for (network, places) in [(&single, [11, 2_631_113]), (&split, [10, 5_056_653])] {
+        assert!(Network::from_bytes(network.bytes().to_vec()).is_ok());
+        for place in places {
+            let mut bytes = network.bytes().to_vec();
+            bytes[place] = 0x80;
+            assert!(Network::from_bytes(bytes).err().unwrap().contains("too large"));
+        }
+    }
+}
+
+/// Gomocup allows 8 MB, and the rest of the engine for Windows takes 2.7.
+#[test]
+fn the_built_in_network_fits_a_gomocup_entry() {
+    assert!(Network::built_in().bytes().len() < 5_200_000);
 }
 
 #[test]
@@ -160,7 +179,8 @@ fn files_of_each_version_give_the_same_evaluation() {
     let eighth = [b"FLAGNET\x08", embeddings, &vec![0; 2 * (3168 + 1792) * 64], buckets].concat();
     let added = vec![0; (2 * (3168 + 1792) + 7381) * 64];
     let ninth = [b"FLAGNET\x09", embeddings, &added, buckets].concat();
-    let tenth = [b"FLAGNET\x0a", &ninth[8..], &vec![0; 2 * (ninth.len() - 10)]].concat();
+    let single = Network::from_bytes(ninth.clone()).unwrap();
+    let tenth = Network::from_tables(Family::ALL.map(|it| single.table(it))).bytes().to_vec();
     let position = after("h8 i9 g9 i7 i8");
     for bytes in [second.to_vec(), third, fourth, fifth, sixth, seventh, eighth, ninth, tenth] {
         let evaluator = Evaluator::new(&Network::from_bytes(bytes).unwrap(), position.rule());
@@ -175,7 +195,8 @@ fn each_rule_reads_only_the_table_of_its_family() {
     let shape = Shape::with_width(32).unwrap();
     let singles = [40, 80, 120].map(|weight| Network::from_fine_rows(shape, |_| [weight; _]));
     let split = Network::from_tables(singles.each_ref().map(|it| it.table(Family::Freestyle)));
-    assert!(split.bytes()[10..] == singles.each_ref().map(|it| &it.bytes()[10..]).concat());
+    let upper_bytes: Vec<_> = split.bytes()[10..].iter().step_by(41 * shape.rows()).collect();
+    assert_eq!(upper_bytes, [&10, &20, &30]);
     for (&rule, own) in Rule::ALL.iter().zip([0, 0, 1, 2, 2]) {
         let mut position = Position::new(Size::default(), rule);
         position.play(Point::new(7, 7)).unwrap();

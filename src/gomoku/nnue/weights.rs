@@ -5,6 +5,8 @@
 //! the engine's unit, so that training can go on from a file without losing its small steps to rounding.
 //!
 //! Version 10 is a split network, which has a table of those rows for each [`Family`] of rules.
+//! Its rows are [`packed`] to ten bits a weight.
+//!
 //! Version 9 has one table for all rules. Earlier versions also lack some rows, which then
 //! count as zero. Version 8 has no diagonals, version 7 no neighbours either, and version 6 no
 //! contexts. Its buckets are no larger than a role's head. Before that there are no buckets, version
@@ -12,6 +14,7 @@
 //! times as large, and no width: it is always 32.
 
 use super::layout::{BLOCK, Shape, WEIGHT_LIMIT};
+use super::packed::{self, PackedRow};
 use super::{Bucket, Family};
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -35,9 +38,15 @@ pub(crate) struct Network {
 /// The weights for one family of rules.
 #[derive(Clone, Copy)]
 pub(crate) struct Table<'a> {
-    rows: &'a [[u8; ROW_BYTES]],
+    rows: Rows<'a>,
     pub(crate) shape: Shape,
     unit: i16,
+}
+
+#[derive(Clone, Copy)]
+enum Rows<'a> {
+    Plain(&'a [[u8; ROW_BYTES]]),
+    Packed(&'a [PackedRow]),
 }
 
 impl Network {
@@ -67,11 +76,9 @@ impl Network {
     pub(crate) fn from_bytes(bytes: Vec<u8>) -> Result<Self, String> {
         let network = Self::with_header(Cow::Owned(bytes))?;
         let limit = WEIGHT_LIMIT * Self::FINENESS / network.unit;
-        let weights = network.bytes[network.header_bytes..].as_chunks().0.iter();
-        match weights
-            .map(|&bytes| i16::from_le_bytes(bytes))
-            .find(|it| !(-limit..=limit).contains(it))
-        {
+        let tables = Family::ALL.map(|family| network.table(family));
+        let rows = tables.iter().flat_map(|it| (0..it.shape.rows()).map(|row| it.stored_row(row)));
+        match rows.flatten().find(|it| !(-limit..=limit).contains(it)) {
             Some(weight) => Err(format!("it is damaged: a weight of {weight} is too large")),
             None => Ok(network),
         }
@@ -103,7 +110,9 @@ impl Network {
             4 => shape.rows_with(2),
             _ => shape.rows_with(1),
         };
-        let (found, wanted) = (bytes.len(), header_bytes + rows * ROW_BYTES);
+        let is_packed = bytes[MAGIC.len()] == SPLIT_VERSION;
+        let row_bytes = if is_packed { size_of::<PackedRow>() } else { ROW_BYTES };
+        let (found, wanted) = (bytes.len(), header_bytes + rows * row_bytes);
         if found != wanted {
             return Err(format!("it has {found} bytes, and such a network has {wanted}"));
         }
@@ -111,27 +120,26 @@ impl Network {
         Ok(Self { bytes: Arc::new(bytes), shape, header_bytes, unit })
     }
 
-    /// A network of one table, from its [`fine_row`](Table::fine_row)s.
+    /// A network of one table, from its [`fine_row`](Table::fine_row)s. Weights past the limit are
+    /// clipped.
     #[cfg(any(feature = "cli", test))]
     pub(crate) fn from_fine_rows(shape: Shape, row: impl FnMut(usize) -> [i16; BLOCK]) -> Self {
-        Self::from_weights(ONE_TABLE_VERSION, shape, (0..shape.rows()).flat_map(row))
+        const LIMIT: i16 = WEIGHT_LIMIT * Network::FINENESS;
+        let weights = (0..shape.rows()).flat_map(row).map(|weight| weight.clamp(-LIMIT, LIMIT));
+        Self::from_rows(ONE_TABLE_VERSION, shape, weights.flat_map(i16::to_le_bytes))
     }
 
     /// A split network, from tables of one shape in the order of [`Family::ALL`].
     #[cfg(any(feature = "cli", test))]
     pub(crate) fn from_tables(tables: [Table<'_>; Family::ALL.len()]) -> Self {
         let rows = tables.iter().flat_map(|it| (0..it.shape.rows()).map(|row| it.fine_row(row)));
-        Self::from_weights(SPLIT_VERSION, tables[0].shape, rows.flatten())
+        Self::from_rows(SPLIT_VERSION, tables[0].shape, rows.flat_map(packed::pack))
     }
 
-    /// Weights past the limit are clipped.
     #[cfg(any(feature = "cli", test))]
-    fn from_weights(version: u8, shape: Shape, weights: impl Iterator<Item = i16>) -> Self {
-        const LIMIT: i16 = WEIGHT_LIMIT * Network::FINENESS;
-        let weights = weights.map(|weight| weight.clamp(-LIMIT, LIMIT));
-        let numbers = std::iter::once(shape.width() as i16).chain(weights);
-        let bytes =
-            MAGIC.iter().copied().chain([version]).chain(numbers.flat_map(i16::to_le_bytes));
+    fn from_rows(version: u8, shape: Shape, rows: impl Iterator<Item = u8>) -> Self {
+        let width = (shape.width() as u16).to_le_bytes();
+        let bytes = MAGIC.iter().copied().chain([version]).chain(width).chain(rows);
         Self::with_header(bytes.collect()).expect("the header fits the rows")
     }
 
@@ -150,10 +158,12 @@ impl Network {
     }
 
     pub(crate) fn table(&self, family: Family) -> Table<'_> {
-        let (mut rows, length) = (self.bytes[self.header_bytes..].as_chunks().0, self.shape.rows());
-        if self.is_split() {
-            rows = &rows[family as usize * length..][..length];
-        }
+        let (bytes, length) = (&self.bytes[self.header_bytes..], self.shape.rows());
+        let rows = if self.is_split() {
+            Rows::Packed(&bytes.as_chunks().0[family as usize * length..][..length])
+        } else {
+            Rows::Plain(bytes.as_chunks().0)
+        };
         Table { rows, shape: self.shape, unit: self.unit }
     }
 }
@@ -184,8 +194,13 @@ impl Table<'_> {
 
     #[inline]
     fn stored_row(&self, row: usize) -> [i16; BLOCK] {
-        let bytes = self.rows.get(row).unwrap_or(&[0; ROW_BYTES]);
-        std::array::from_fn(|i| i16::from_le_bytes([bytes[2 * i], bytes[2 * i + 1]]))
+        match self.rows {
+            Rows::Packed(rows) => packed::unpack(&rows[row]),
+            Rows::Plain(rows) => {
+                let bytes = rows.get(row).unwrap_or(&[0; ROW_BYTES]);
+                std::array::from_fn(|i| i16::from_le_bytes([bytes[2 * i], bytes[2 * i + 1]]))
+            }
+        }
     }
 }
 

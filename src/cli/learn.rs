@@ -34,7 +34,7 @@ pub(super) struct Arguments {
     #[command(flatten)]
     threads: Threads,
     /// The games in a generation, rounded up to whole pairs
-    #[arg(long, value_name = "N", default_value_t = 24000, value_parser = value_parser!(u32).range(2..))]
+    #[arg(long, value_name = "N", default_value_t = 72000, value_parser = value_parser!(u32).range(2..))]
     games: u32,
     /// The nodes for each move
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u64).range(1..))]

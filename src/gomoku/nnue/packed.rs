@@ -15,13 +15,19 @@ const SPARE_BITS: u8 = 6;
 /// `i + 8`, `i + 16` and `i + 24`, from its top down. The last byte shifts all weights to the right.
 pub(super) type PackedRow = [u8; BLOCK + LOW_BYTES + 1];
 
+/// This runs on the clock of a game's first move. The compiler vectorises the two loops, but not a
+/// single one over all weights.
 #[inline]
 pub(super) fn unpack(row: &PackedRow) -> [i16; BLOCK] {
-    let shift = row[BLOCK + LOW_BYTES].min(SPARE_BITS);
-    std::array::from_fn(|i| {
-        let low = row[BLOCK + i % LOW_BYTES] << (i / LOW_BYTES * 2) & 0b1100_0000;
-        i16::from_le_bytes([low, row[i]]) >> shift
-    })
+    let (mut weights, shift) = ([0; BLOCK], row[BLOCK + LOW_BYTES].min(SPARE_BITS));
+    for quarter in 0..4 {
+        for byte in 0..LOW_BYTES {
+            let i = quarter * LOW_BYTES + byte;
+            let low = i16::from(row[BLOCK + byte]) << (2 * quarter) & 0b1100_0000;
+            weights[i] = (i16::from(row[i]) << 8 | low) >> shift;
+        }
+    }
+    weights
 }
 
 /// Takes the finest step that holds the row. Steps are powers of two, so a row that is unpacked and

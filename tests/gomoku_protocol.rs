@@ -314,7 +314,7 @@ fn memory_stays_under_the_cap_over_many_games() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_table_leaves_room_for_the_widest_network() {
-    for (version, length, cap) in [(8, 8_434_442, 64_000_000), (10, 19841386, 96_000_000)] {
+    for (version, length, cap) in [(8, 8_434_442, 64_000_000), (10, 19_841_386, 96_000_000)] {
         let mut network = [b"FLAGNET".as_slice(), &[version, 128, 0]].concat();
         network.resize(length, 0);
         let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("widest.bin");

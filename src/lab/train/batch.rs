@@ -12,7 +12,7 @@ use super::weights::Weights;
 use crate::gomoku::Rule;
 use crate::gomoku::flags::CellSet;
 use crate::gomoku::nnue::layout::Embeddings;
-use crate::gomoku::nnue::{Feature, Input};
+use crate::gomoku::nnue::{Family, Feature, Input};
 use crate::gomoku::search::Bound;
 use crate::simd::{Floats, Row, Widest, with_instructions};
 use rayon::prelude::*;
@@ -134,7 +134,7 @@ impl Worker {
         (rule, samples): Chunk<'_>,
         pass: Pass<'_>,
     ) {
-        let weights = net.under(rule);
+        let (weights, family) = (net.under(rule), Family::of(rule));
         self.loss = Loss::default();
         self.model.slots.begin(weights);
         if let Pass::Distil(teacher) = pass {
@@ -147,7 +147,7 @@ impl Worker {
                 sample.target = self.teachers_target(v, teacher.under(rule), sample, &choices);
             }
             let value = self.model.value(v, weights, &self.input, mover, sample.bucket);
-            let value_gradient = VALUE_WEIGHT * self.loss.add_value(value, sample.target);
+            let value_gradient = VALUE_WEIGHT * self.loss.add_value(value, sample.target, family);
             let best = choices.iter().position(|cell| Some(cell) == sample.target.best_move);
             if let Some(best) = best {
                 let is_exact = sample.target.bound == Bound::Exact;

@@ -1,6 +1,7 @@
 //! The losses: cross-entropies of the value and of the policy.
 
 use super::dataset::Target;
+use crate::gomoku::nnue::Family;
 use crate::gomoku::search::Bound;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -8,9 +9,16 @@ use std::ops::AddAssign;
 
 /// The scale of the difference between the network's log-odds and a short search's.
 const SEARCH_NOISE: f32 = 0.5;
+
 /// Bounds are most of what is known of the positions that a search rates, so play gains from them.
 /// They also push values away from even, and with much more weight the network grows overconfident.
-const BOUND_WEIGHT: f32 = 1.5;
+/// That comes sooner in caro, where nearly half of the games are drawn.
+fn bound_weight(family: Family) -> f32 {
+    match family {
+        Family::Freestyle | Family::Renju => 1.5,
+        Family::Caro => 0.5,
+    }
+}
 
 /// Sums over some samples.
 #[derive(Clone, Copy, Debug, Default)]
@@ -56,7 +64,7 @@ pub(super) fn softmax(logits: &mut [f32]) -> f32 {
 
 impl Loss {
     /// Adds the loss of a value, and returns its gradient.
-    pub(super) fn add_value(&mut self, log_odds: f32, target: Target) -> f32 {
+    pub(super) fn add_value(&mut self, log_odds: f32, target: Target, family: Family) -> f32 {
         let (loss, gradient) = match target.bound {
             Bound::Exact => cross_entropy(log_odds, target.value),
             // Censored regression: the network is taught to say on which side of the bound the
@@ -65,7 +73,7 @@ impl Loss {
                 let margin = log_odds - (target.value / (1.0 - target.value)).ln();
                 let is_above = f32::from(bound == Bound::Lower);
                 let (loss, gradient) = cross_entropy(margin / SEARCH_NOISE, is_above);
-                let weight = BOUND_WEIGHT * target.value * (1.0 - target.value);
+                let weight = bound_weight(family) * target.value * (1.0 - target.value);
                 (weight * loss * SEARCH_NOISE, weight * gradient)
             }
         };

@@ -245,7 +245,8 @@ fn a_label_stands_for_the_position_at_the_end_of_its_branch() {
 fn a_bound_pushes_a_value_to_its_side_and_hardest_when_broken() {
     let at = |bound, log_odds| {
         let mut loss = Loss::default();
-        let gradient = loss.add_value(log_odds, Target { value: 0.6, bound, best_move: None });
+        let target = Target { value: 0.6, bound, best_move: None };
+        let gradient = loss.add_value(log_odds, target, Family::Freestyle);
         (loss.value as f32, gradient)
     };
     for (bound, broken) in [(Bound::Lower, -1.0), (Bound::Upper, 1.0)] {
@@ -254,6 +255,17 @@ fn a_bound_pushes_a_value_to_its_side_and_hardest_when_broken() {
         let difference = (at(bound, 0.01).0 - at(bound, -0.01).0) / 0.02;
         assert_near(&[difference], &[at(bound, 0.0).1], 1e-3);
     }
+}
+
+#[test]
+fn in_caro_a_bound_counts_less_and_an_exact_value_the_same() {
+    let gradients = |bound| {
+        let target = Target { value: 0.4, bound, best_move: None };
+        [Family::Caro, Family::Freestyle].map(|it| Loss::default().add_value(0.0, target, it))
+    };
+    let [caro, freestyle] = gradients(Bound::Upper);
+    assert!(0.0 < caro && caro < freestyle, "{caro} {freestyle}");
+    assert_near(&gradients(Bound::Exact), &[0.1, 0.1], 1e-3);
 }
 
 fn sample_checkpoint(path: &std::path::Path) -> Checkpoint<'_> {

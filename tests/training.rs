@@ -192,6 +192,27 @@ fn tuning_moves_the_parameters_alike_on_any_threads_and_after_a_kill() {
 }
 
 #[test]
+fn tuning_steps_follow_the_rate_and_a_run_keeps_its_rate_and_lead() {
+    let folder = Folder::new();
+    // The pairs of one round are all played with the defaults, so the rate changes no game.
+    let tune = "tune --size 11 --nodes 60 --pairs 16 --winning-lead 300";
+    let values = |rate: &str| -> Vec<i64> {
+        folder.succeed(&format!("{tune} --learning-rate {rate} --out {rate}"));
+        let state: serde_json::Value = serde_json::from_str(&folder.read(rate)).unwrap();
+        state["thousandths"].as_object().unwrap().values().map(|v| v.as_i64().unwrap()).collect()
+    };
+    let [low, middle, high] = ["0.001", "0.002", "0.004"].map(values);
+    let distance = |a: &[i64], b: &[i64]| a.iter().zip(b).map(|(a, b)| (a - b).abs()).sum::<i64>();
+    let ratio = distance(&middle, &high) as f64 / distance(&low, &middle) as f64;
+    assert!((1.8..2.2).contains(&ratio), "{ratio}");
+    let refusal = folder.run(&format!("{tune} --out 0.001")).messages;
+    assert!(refusal.contains("learning-rate was 0.001, and now is not set"), "{refusal}");
+    let other_lead = format!("{tune}0 --learning-rate 0.001 --out 0.001");
+    let refusal = folder.run(&other_lead).messages;
+    assert!(refusal.contains("winning-lead was 300, and now is 3000"), "{refusal}");
+}
+
+#[test]
 fn tuning_of_the_first_version_is_read() {
     let folder = Folder::new();
     folder.write("state", include_str!("samples/tuning-v1.json"));

@@ -1,15 +1,15 @@
 //! Quick games between Gomoku engines in this process, for self-play and tuning.
 
-use crate::game::Game;
+use crate::game::{Game, Outcome, Side};
 use crate::gomoku::nnue::Network;
 use crate::gomoku::opening::generator::OpeningGenerator;
 use crate::gomoku::search::TreeLabels;
 use crate::gomoku::{Engine, Point, Position, Rule};
 use crate::player::{Choice, Forfeit, Observer, Player, Terms, move_limit, play_until};
-use crate::record::{AnyRecord, Record};
+use crate::record::{AnyRecord, Ending, Reason, Record};
 use crate::run::Shard;
 use crate::run::journal::{self, Entry, Kind};
-use crate::search::{Limits, StopSignal};
+use crate::search::{Limits, Score, StopSignal};
 use crate::storage::FileError;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -128,13 +128,40 @@ impl Player<Position> for SelfPlayer<'_> {
     }
 }
 
-/// Plays to the end, or for `plies` moves. With two engines the first is Black, and one
-/// engine plays both sides.
+/// What breaks a game off before its end.
+#[derive(Clone, Copy)]
+pub(super) enum Cutoff {
+    /// This many moves after the opening. The game then has no result.
+    Plies(usize),
+    /// A lead that both sides see. The leader wins.
+    Lead(u16),
+}
+
+/// The side that leads by at least `lead` in the scores of both the last two moves.
+fn agreed_leader(record: &Record<Position>, lead: u16) -> Option<Side> {
+    let lead = i32::from(lead);
+    let mut leaders =
+        record.moves().skip(record.moves().len().checked_sub(2)?).map(|(side, _, note)| match note
+            .score?
+        {
+            Score::Estimate(value) if value.abs() >= lead => {
+                Some(if value > 0 { side } else { !side })
+            }
+            Score::Win(_) => Some(side),
+            Score::Loss(_) => Some(!side),
+            Score::Estimate(_) | Score::Draw => None,
+        });
+    let leader = leaders.next()??;
+    (leaders.next()? == Some(leader)).then_some(leader)
+}
+
+/// Plays until the cutoff or the end. With two engines the first is Black, and one engine plays
+/// both sides.
 pub(super) fn play(
     opening: Position,
     engines: &mut [&mut Engine],
     nodes: u64,
-    plies: usize,
+    cutoff: Cutoff,
     seed: u64,
     labels: Option<&RefCell<TreeLabels>>,
 ) -> Record<Position> {
@@ -153,10 +180,14 @@ pub(super) fn play(
             Some(score) if !score.is_forced() => move_limit(record, MOST_STONES)?,
             _ => {}
         }
-        if record.moves().len() - record.opening_length() < plies {
-            Continue(())
-        } else {
-            Break(None)
+        match cutoff {
+            Cutoff::Plies(plies) if record.moves().len() - record.opening_length() >= plies => {
+                Break(None)
+            }
+            Cutoff::Plies(_) => Continue(()),
+            Cutoff::Lead(lead) => agreed_leader(record, lead).map_or(Continue(()), |leader| {
+                Break(Some(Ending::new(Outcome::Win(leader), Reason::Adjudicated)))
+            }),
         }
     });
     // A seed must give the same file on every run.
@@ -195,4 +226,42 @@ pub(super) fn read_self_play(folder: &Path) -> Result<Vec<Record<Position>>, Fil
     })?;
     games.sort_by_key(|game| game.0);
     Ok(games.into_iter().map(|game| game.1).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::record::Note;
+
+    /// The leader by 300 after moves with these scores. `?` is no score.
+    fn leader(scores: &str) -> Option<Side> {
+        let mut record = Record::new("".parse::<Position>().unwrap());
+        for (x, score) in (0..).zip(scores.split(' ')) {
+            let note = Note { time: None, score: Score::parse(score) };
+            record.play(Point::new(x, 0), note).unwrap();
+        }
+        agreed_leader(&record, 300)
+    }
+
+    #[test]
+    fn a_lead_counts_only_while_both_sides_see_it() {
+        assert_eq!(leader("300 -300"), Some(Side::First));
+        assert_eq!(leader("0 +M5 -400"), Some(Side::Second));
+        assert_eq!(leader("-M4 500"), Some(Side::Second));
+        for scores in ["900", "300 -299", "400 400", "? -400", "400 -400 0", "draw -400"] {
+            assert_eq!(leader(scores), None, "{scores}");
+        }
+    }
+
+    #[test]
+    fn a_lead_ends_a_game_early_and_changes_no_move() {
+        let game = |cutoff| {
+            let start = "h8 a1 h9 a15 i9 o1".parse().unwrap();
+            play(start, &mut [&mut Engine::new()], 300, cutoff, 1, None)
+        };
+        let (whole, short) = (game(Cutoff::Plies(TO_THE_END)), game(Cutoff::Lead(300)));
+        assert!(short.moves().len() < whole.moves().len());
+        assert!(short.moves().zip(whole.moves()).all(|(short, whole)| short.1 == whole.1));
+        assert_eq!(short.ending().unwrap().outcome, whole.ending().unwrap().outcome);
+    }
 }

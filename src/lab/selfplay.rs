@@ -1,7 +1,7 @@
 //! The engine's games against itself, which are all that the network learns from.
 
 use super::detours::DetourStarts;
-use super::games::{Engines, Stones, TO_THE_END, opening, play, rng_for};
+use super::games::{Cutoff, Engines, Stones, TO_THE_END, opening, play, rng_for};
 use super::{Progress, leagues};
 use crate::gomoku::Position;
 use crate::gomoku::nnue::Network;
@@ -110,7 +110,8 @@ impl SelfPlay<'_> {
         }
         let labels = RefCell::default();
         let wanted = self.settings.labels.map(|_| &labels);
-        let mut record = play(start, &mut players, nodes, plies, rng.random(), wanted);
+        let mut record =
+            play(start, &mut players, nodes, Cutoff::Plies(plies), rng.random(), wanted);
         record.players = ["flagstone".into(), "flagstone".into()];
         let (mut entry, mut bytes) = (Entry::new(&record.into(), number), 0);
         entry.labels.extend(labels.borrow().iter().map(ToString::to_string).take_while(|label| {

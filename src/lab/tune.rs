@@ -4,7 +4,7 @@
 //! the one perturbed the other way. All parameters then move a little towards the winner.
 
 use super::Progress;
-use super::games::{Stones, TO_THE_END, opening, play, rng_for};
+use super::games::{Cutoff, Stones, TO_THE_END, opening, play, rng_for};
 use crate::game::{Outcome, Side};
 use crate::gomoku::search::Tunable;
 use crate::gomoku::{Engine, Position};
@@ -18,8 +18,10 @@ use std::path::Path;
 
 /// The pairs that are played from the same values, which is what lets threads share them.
 const PAIRS_PER_ROUND: usize = 16;
-/// The share of its perturbation that a parameter moves for each game won, at first and at last.
-const RATES: [f64; 2] = [0.04, 0.008];
+/// The share of its perturbation that a parameter moves for each game won, at first.
+const DEFAULT_RATE: f64 = 0.04;
+/// The rate falls evenly, to this many times less.
+const RATE_FALL: f64 = 5.0;
 
 /// With the parameters' defaults, these decide the result.
 #[derive(Serialize)]
@@ -29,6 +31,8 @@ pub(crate) struct TuningSettings {
     pub(crate) pairs: usize,
     pub(crate) nodes: u64,
     pub(crate) seed: u64,
+    pub(crate) learning_rate: Option<f32>,
+    pub(crate) winning_lead: Option<u16>,
 }
 
 /// The file of a run. Values are in thousandths, so that they are read back exactly.
@@ -101,13 +105,14 @@ impl Tuning<'_> {
             perturbations.push(perturbation);
         }
         let start = opening(&self.empty, Stones::Few, &mut engines[0], &mut rng);
+        let cutoff = self.settings.winning_lead.map_or(Cutoff::Plies(TO_THE_END), Cutoff::Lead);
         let mut lead = 0.0;
         for side in Side::BOTH {
             let record = play(
                 start.clone(),
                 &mut engines.each_mut(),
                 self.settings.nodes,
-                TO_THE_END,
+                cutoff,
                 rng.random(),
                 None,
             );
@@ -117,7 +122,8 @@ impl Tuning<'_> {
             engines.swap(0, 1);
         }
         self.progress.advance();
-        let rate = RATES[0] + (RATES[1] - RATES[0]) * pair as f64 / self.settings.pairs as f64;
+        let first = self.settings.learning_rate.map_or(DEFAULT_RATE, f64::from);
+        let rate = first + (first / RATE_FALL - first) * pair as f64 / self.settings.pairs as f64;
         perturbations
             .into_iter()
             .map(|perturbation| (perturbation as f64 * lead * rate) as i64)

@@ -137,5 +137,5 @@ fn another_file_is_never_taken_for_a_book() {
 #[test]
 fn bench_gives_the_same_node_count_on_every_machine() {
     // A change to the search changes this number, and the commit's own bench count with it.
-    assert!(run(&["bench", "--depth", "6"], "").1.contains("\nnodes 24297\n"));
+    assert!(run(&["bench", "--depth", "6"], "").1.contains("\nnodes 23649\n"));
 }

@@ -33,12 +33,12 @@ impl Playable for Position {
         Style::Glance(15),
         Style::Glance(40),
         Style::Glance(100),
-        Style::Hasty(100, 40),
-        Style::Hasty(100, 12),
-        Style::Search(300),
+        Style::Hasty(100, 16),
+        Style::Search(110),
+        Style::Search(380),
         Style::Search(1300),
-        Style::Search(6000),
-        Style::Search(35_000),
+        Style::Search(5500),
+        Style::Search(22_000),
         Style::Full(250_000),
     ];
     const OPENING_STONES: u8 = 5;
